@@ -109,7 +109,7 @@ tasks:
 
   lint:python:
     deps: [{ task: setup, vars: { FOR: lint } }]
-    vars: { CLIENT: internal/remote/client/client.py }
+    vars: { CLIENT: internal/agent/pairing/client/client.py }
     cmds:
       - build/tool ruff check --config build/ruff.toml {{.CLIENT}}
       - build/tool ruff format --config build/ruff.toml --diff {{.CLIENT}}

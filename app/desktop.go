@@ -11,7 +11,7 @@ import (
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 )
 
 const appName = "ArenaBridge"

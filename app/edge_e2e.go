@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"os"
 
-	"arenabridge/internal/tunnel"
+	"arenabridge/internal/agent/tunnel"
 )
 
 // tunnelEdge is the test's stand-in. With none given, it is an edge that can't

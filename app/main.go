@@ -13,11 +13,11 @@ import (
 	"syscall"
 
 	"arenabridge/frontend"
-	"arenabridge/internal/admin"
-	"arenabridge/internal/cli"
+	"arenabridge/internal/agent/tunnel"
 	"arenabridge/internal/host"
-	"arenabridge/internal/proc"
-	"arenabridge/internal/tunnel"
+	"arenabridge/internal/operator/admin"
+	"arenabridge/internal/operator/cli"
+	"arenabridge/internal/platform/proc"
 )
 
 // version is set when linking.

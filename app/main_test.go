@@ -13,7 +13,7 @@ import (
 	"arenabridge/internal/host"
 	"arenabridge/internal/host/hosttest"
 	"arenabridge/internal/operator"
-	"arenabridge/internal/proc"
+	"arenabridge/internal/platform/proc"
 )
 
 func TestMain(m *testing.M) {

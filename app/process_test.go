@@ -15,7 +15,7 @@ import (
 	"arenabridge/internal/action"
 	"arenabridge/internal/host"
 	"arenabridge/internal/host/hosttest"
-	"arenabridge/internal/ledger"
+	"arenabridge/internal/platform/ledger"
 )
 
 // start runs the real program, and returns it with its stdout.

@@ -23,10 +23,10 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"arenabridge/frontend"
-	"arenabridge/internal/fault"
 	"arenabridge/internal/host"
-	"arenabridge/internal/ledger"
 	"arenabridge/internal/operator"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 )
 
 // windowPatience is how long the page or the toolkit may keep us from closing.

@@ -14,9 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"arenabridge/internal/fault"
 	"arenabridge/internal/host"
 	"arenabridge/internal/operator"
+	"arenabridge/internal/platform/fault"
 )
 
 // runWindow starts nothing in this build. It writes the TypeScript types of

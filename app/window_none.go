@@ -5,8 +5,8 @@ package main
 import (
 	"context"
 
-	"arenabridge/internal/fault"
 	"arenabridge/internal/host"
+	"arenabridge/internal/platform/fault"
 )
 
 var errNoWindow = fault.Define(fault.Unavailable, "window.not_built",

@@ -27,10 +27,10 @@ tasks:
     deps: [install, { task: ":setup", vars: { FOR: test } }]
     cmds:
       - CGO_ENABLED=0 go build -o build/bin/arenabridge-bench ./app
-      - go test -tags bench -run '^$' -bench {{.WHICH}} -benchtime 1x -timeout 30m ./internal/bench {{.CLI_ARGS}}
+      - go test -tags bench -run '^$' -bench {{.WHICH}} -benchtime 1x -timeout 30m ./internal/tests/bench {{.CLI_ARGS}}
 
   install:
     internal: true
-    dir: internal/bench
+    dir: internal/tests/bench
     status: [test node_modules/.package-lock.json -nt package-lock.json]
     cmd: npm ci --ignore-scripts --no-audit --no-fund --loglevel error

@@ -3,14 +3,14 @@ version: "3"
 tasks:
   test:
     deps: [":frontend:build", ":lsp:npm", ":federation:install"]
-    cmd: go test -tags e2e -count 1 ./internal/e2e {{.CLI_ARGS}}
+    cmd: go test -tags e2e -count 1 ./internal/tests/e2e {{.CLI_ARGS}}
 
   bench:
     deps: [":frontend:build"]
     cmds:
-      - go test -tags e2e -run '^$' -bench 'Proposal|Scroll' -benchtime 20x ./internal/e2e
-      - go test -tags e2e -run '^$' -bench Idle -benchtime 1x ./internal/e2e
+      - go test -tags e2e -run '^$' -bench 'Proposal|Scroll' -benchtime 20x ./internal/tests/e2e
+      - go test -tags e2e -run '^$' -bench Idle -benchtime 1x ./internal/tests/e2e
 
   screenshot:
     deps: [":frontend:build"]
-    cmd: go test -tags e2e -count 1 -run TestScreenshot ./internal/e2e -screenshot {{.ROOT_DIR}}/docs/screenshot.png
+    cmd: go test -tags e2e -count 1 -run TestScreenshot ./internal/tests/e2e -screenshot {{.ROOT_DIR}}/docs/screenshot.png

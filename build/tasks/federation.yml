@@ -4,10 +4,10 @@ tasks:
   test:
     desc: Federate the reference server, server-everything
     deps: [install]
-    cmd: go test -tags interop -count 1 -run Everything ./internal/federation {{.CLI_ARGS}}
+    cmd: go test -tags interop -count 1 -run Everything ./internal/extension/federation {{.CLI_ARGS}}
 
   install:
     internal: true
-    dir: internal/federation/testdata/everything
+    dir: internal/extension/federation/testdata/everything
     status: [test node_modules/.package-lock.json -nt package-lock.json]
     cmd: npm ci --ignore-scripts --no-audit --no-fund --loglevel error

@@ -5,11 +5,11 @@ tasks:
     desc: Run the MCP conformance suite, the official SDKs and the exactly-once test
     deps: [install, { task: ":setup", vars: { FOR: test } }]
     cmds:
-      - npm --prefix internal/interop exec --no -- tsc --project internal/interop
-      - go test -tags interop -count 1 ./internal/interop {{.CLI_ARGS}}
+      - npm --prefix internal/tests/interop exec --no -- tsc --project internal/tests/interop
+      - go test -tags interop -count 1 ./internal/tests/interop {{.CLI_ARGS}}
 
   install:
     internal: true
-    dir: internal/interop
+    dir: internal/tests/interop
     status: [test node_modules/.package-lock.json -nt package-lock.json]
     cmd: npm ci --ignore-scripts --no-audit --no-fund --loglevel error

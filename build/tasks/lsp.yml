@@ -9,7 +9,7 @@ tasks:
   test:
     desc: Test code navigation against the real gopls, pyright and typescript-language-server
     deps: [gopls, npm, { task: ":setup", vars: { FOR: test } }]
-    cmd: PATH="{{.GOPLS_DIR}}:{{.ROOT_DIR}}/internal/lsp/testdata/node_modules/.bin:$PATH" go test -tags interop -count 1 ./internal/lsp {{.CLI_ARGS}}
+    cmd: PATH="{{.GOPLS_DIR}}:{{.ROOT_DIR}}/internal/extension/lsp/testdata/node_modules/.bin:$PATH" go test -tags interop -count 1 ./internal/extension/lsp {{.CLI_ARGS}}
 
   gopls:
     internal: true
@@ -18,6 +18,6 @@ tasks:
 
   npm:
     internal: true
-    dir: internal/lsp/testdata
+    dir: internal/extension/lsp/testdata
     status: [test node_modules/.package-lock.json -nt package-lock.json]
     cmd: npm ci --ignore-scripts --no-audit --no-fund --loglevel error

@@ -13,7 +13,7 @@ tasks:
     deps: [{ task: ":setup", vars: { FOR: package wine } }]
     cmds:
       - build/tool actionlint
-      - go test -tags packages -count 1 ./internal/packaging {{.CLI_ARGS}}
+      - go test -tags packages -count 1 ./internal/tests/packaging {{.CLI_ARGS}}
 
   install:
     deps: [":build"]

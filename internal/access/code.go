@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"arenabridge/internal/fault"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/notify"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
 )
 
 // CodeLifetime is how long a pairing code can be used.

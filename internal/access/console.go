@@ -4,7 +4,7 @@ import (
 	"crypto/rand"
 	"sync"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 )
 
 var errTicket = fault.Define(fault.Unauthorized, "access.ticket",

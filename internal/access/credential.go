@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"arenabridge/internal/fault"
-	"arenabridge/internal/settings"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/settings"
 )
 
 var errCredentialFile = fault.Define(fault.Unavailable, "access.credential_file",

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 )
 
 // A Tier is a set of tools. Each includes the ones before it.

@@ -8,7 +8,7 @@ import (
 	"encoding/base32"
 	"strings"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 )
 
 // A TokenKind names the listener that a token opens. It is the token's prefix,

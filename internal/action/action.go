@@ -17,8 +17,8 @@ import (
 	"encoding/json"
 	"time"
 
-	"arenabridge/internal/fault"
-	"arenabridge/internal/ledger"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 )
 
 // Limits on what an owner may keep waiting.

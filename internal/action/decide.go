@@ -3,8 +3,8 @@ package action
 import (
 	"time"
 
-	"arenabridge/internal/fault"
-	"arenabridge/internal/ledger"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 )
 
 var (

@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"arenabridge/internal/fault"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/notify"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
 )
 
 var (

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"arenabridge/internal/action"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/ledger/ledgertest"
-	"arenabridge/internal/notify"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/ledger/ledgertest"
+	"arenabridge/internal/platform/notify"
 )
 
 var operator = ledger.By{Actor: ledger.Operator, Door: ledger.DoorWindow}

@@ -5,9 +5,9 @@ import (
 	"database/sql"
 	"time"
 
-	"arenabridge/internal/fault"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/notify"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
 )
 
 const isUnfinished = "status IN ('pending', 'approved', 'running')"

@@ -6,8 +6,8 @@ import (
 	"log/slog"
 	"time"
 
-	"arenabridge/internal/fault"
-	"arenabridge/internal/ledger"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 )
 
 // stopPatience bounds how long a cancellation waits for a running action to end.

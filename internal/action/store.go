@@ -4,8 +4,8 @@ import (
 	"database/sql"
 	"encoding/json"
 
-	"arenabridge/internal/fault"
-	"arenabridge/internal/ledger"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 )
 
 // ErrNotFound is also the answer for another owner's action.

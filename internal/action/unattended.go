@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/notify"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
 )
 
 // Unattended is the state of unattended mode, in which the routine actions of

@@ -1,80 +1,71 @@
 package command
 
 import (
-	"io"
-	"strings"
+	"context"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/access"
+	"arenabridge/internal/action"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 )
 
-const (
-	maxInput     = 64 << 10
-	maxInputLine = 4000 // Linux's terminal driver drops the rest of a line after 4095 bytes
-)
+// An InputDetail is what the operator is shown of input to a terminal.
+type InputDetail struct {
+	Text       string `json:"text"`
+	TerminalID string `json:"terminal_id"`
+	Command    string `json:"command"` // that the terminal was started with
+	Cwd        string `json:"cwd"`
+}
 
-// These can befall input that the operator has approved.
-var (
-	errInputLate   = fault.Define(fault.Conflict, "command.input_late", "The command has ended.", "Read its result with wait_for.")
-	errInputUnread = fault.Define(fault.Busy, "command.input_unread",
-		"The terminal has not read its earlier input.", "Wait for it with wait_for, or end it with cancel_action.")
-)
-
-// CheckInput refuses text that [Process.Write] would, so that nobody is asked
-// to approve it.
-func (p *Process) CheckInput(text string) error {
-	select {
-	case <-p.tree.Done():
-		return errInputLate
+// Input submits text to be typed into one of the grant's terminals. It waits
+// for the operator exactly when the terminal's mode does.
+func (q *Queue) Input(grant *access.Grant, terminalID, text, fingerprint string) (view action.View, joined bool, err error) {
+	terminal, err := q.actions.Get(terminalID)
+	if err != nil || terminal.OwnerID != grant.ID {
+		return action.View{}, false, action.ErrNotFound.With("id", terminalID)
+	}
+	job := q.Job(terminalID)
+	switch {
+	case terminal.Status != action.Running:
+		err = fault.Newf(fault.Conflict, "%s is %s, not running, so it takes no input.", terminalID, terminal.Status).
+			Hintf("Call wait_for to see where it stands.")
+	case !job.Terminal():
+		err = fault.Newf(fault.Invalid, "%s is not a terminal, and its stdin is closed.", terminalID).Hintf("Run the command with terminal: true.")
+	case !job.awaitStart():
+		err = fault.Newf(fault.Conflict, "%s did not start.", terminalID).Hintf("Call wait_for to see why.")
+	case text == "":
+		err = fault.Newf(fault.Invalid, "text is empty.").Hintf(`Send "\n" to press Enter, or call wait_for to read more output.`)
 	default:
+		err = job.process.CheckInput(text)
 	}
-	if p.input == nil {
-		return fault.Newf(fault.Invalid, "The command has no terminal, so it takes no input.").Hintf("Run it again with terminal set to true.")
+	if err != nil {
+		return action.View{}, false, err
 	}
-	tooLong := len(text) > maxInput
-	for line := range strings.Lines(text) {
-		tooLong = tooLong || len(line) > maxInputLine
+	job.mu.Lock()
+	defer job.mu.Unlock()
+	view, joined, err = q.actions.Submit(action.Spec{
+		Kind: action.KindInput, Owner: grant.Owner(), Fingerprint: fingerprint, AllowedBy: job.allowedBy,
+		Title:  text,
+		Detail: InputDetail{Text: text, TerminalID: terminalID, Command: job.request.Command, Cwd: job.request.Dir},
+		Audit:  ledger.Details{Tool: "send_input", Command: text, Target: terminalID},
+		Run: func(context.Context, action.Approval) action.Outcome {
+			if err := job.process.Write(text); err != nil {
+				return action.Failure(err)
+			}
+			return action.Outcome{Status: action.Done}
+		},
+	})
+	if view.Status.Waiting() {
+		job.inputs = append(job.inputs, view.ID)
 	}
-	if tooLong {
-		return fault.Newf(fault.TooLarge, "A terminal takes at most %d bytes at once, and %d in a line.", maxInput, maxInputLine).
-			Hintf("Put the text in a file, and have the program read that.")
-	}
-	if _, err := p.charset.NewEncoder().String(text); err != nil {
-		return fault.Newf(fault.Invalid, "The input has a character that %s lacks.", p.charset.Name).Hintf("Leave it out.")
-	}
-	return nil
+	return view, joined, err
 }
 
-var enterKey = strings.NewReplacer("\r\n", "\r", "\n", "\r")
-
-// Write types text into the terminal, and returns at once. A newline presses Enter.
-func (p *Process) Write(text string) error {
-	if err := p.CheckInput(text); err != nil {
-		return err
-	}
-	if !p.enqueue(enterKey.Replace(text)) {
-		return errInputUnread
-	}
-	p.stir()
-	return nil
-}
-
-func (p *Process) enqueue(keys string) bool {
-	select {
-	case p.input <- keys:
-		return true
-	default:
-		return false
-	}
-}
-
-func (p *Process) feed() {
-	keyboard := p.charset.NewEncoder().Writer(p.tree.Stdin)
-	for {
-		select {
-		case keys := <-p.input:
-			_, _ = io.WriteString(keyboard, keys) // this fails only as the command ends
-		case <-p.done:
-			return
-		}
+// dropInputs ends the input that still waits for a terminal that has ended.
+func (j *Job) dropInputs(actions *action.Engine) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, id := range j.inputs {
+		actions.Abort(id, action.Failure(errTerminalEnded))
 	}
 }

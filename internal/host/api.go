@@ -1,8 +1,8 @@
 package host
 
 import (
-	"arenabridge/internal/gateway"
-	"arenabridge/internal/settings"
+	"arenabridge/internal/agent/gateway"
+	"arenabridge/internal/platform/settings"
 )
 
 // newGateway returns what the api listener serves.

@@ -15,16 +15,16 @@ import (
 	"github.com/gofrs/flock"
 
 	"arenabridge/internal/access"
-	"arenabridge/internal/bridge"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/federation"
-	"arenabridge/internal/gateway"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/notify"
-	"arenabridge/internal/secrets"
-	"arenabridge/internal/settings"
-	"arenabridge/internal/skills"
-	"arenabridge/internal/tunnel"
+	"arenabridge/internal/agent/gateway"
+	"arenabridge/internal/agent/tunnel"
+	"arenabridge/internal/extension/federation"
+	"arenabridge/internal/extension/skills"
+	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
+	"arenabridge/internal/platform/secrets"
+	"arenabridge/internal/platform/settings"
 )
 
 // Options say how to start a host.

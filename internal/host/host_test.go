@@ -13,13 +13,13 @@ import (
 	"time"
 
 	"arenabridge/internal/action"
-	"arenabridge/internal/fault"
 	"arenabridge/internal/host"
 	"arenabridge/internal/host/hosttest"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/notify"
 	"arenabridge/internal/operator"
-	"arenabridge/internal/settings"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
+	"arenabridge/internal/platform/settings"
 )
 
 type args = hosttest.Args

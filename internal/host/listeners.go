@@ -4,8 +4,8 @@ import (
 	"net/http"
 
 	"arenabridge/internal/access"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/httpguard"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/httpguard"
 )
 
 // The default ports.

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"arenabridge/internal/fault"
-	"arenabridge/internal/notify"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/notify"
 )
 
 // The subjects of notices that can be withdrawn.

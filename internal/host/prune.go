@@ -5,7 +5,7 @@ import (
 	"log/slog"
 	"time"
 
-	"arenabridge/internal/bridge"
+	"arenabridge/internal/host/bridge"
 )
 
 func (h *Host) pruneHourly() {

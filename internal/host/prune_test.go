@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"arenabridge/internal/settings"
+	"arenabridge/internal/platform/settings"
 )
 
 func TestNothingIsPrunedOnBrokenSettings(t *testing.T) {

@@ -13,13 +13,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"arenabridge/internal/extension/tasks"
 	"arenabridge/internal/host"
 	"arenabridge/internal/host/hosttest"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/mailbox"
-	"arenabridge/internal/notify"
 	"arenabridge/internal/operator"
-	"arenabridge/internal/settings"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
+	"arenabridge/internal/platform/settings"
 )
 
 var release = flag.String("release", "", "add a state folder written by this version to testdata/states, under this name")
@@ -131,7 +131,7 @@ func writeRelease(t *testing.T, folder string) {
 	_, err := h.Operator.InstallSkill(operator.InstallRequest{Path: skill})
 	hosttest.Check(t, err)
 	for _, text := range []string{"to be done", "to stay queued"} {
-		_, err := h.Operator.AddTask(mailbox.Order{Text: text})
+		_, err := h.Operator.AddTask(tasks.Order{Text: text})
 		hosttest.Check(t, err)
 	}
 

@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"arenabridge/internal/federation"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/settings"
-	"arenabridge/internal/skills"
+	"arenabridge/internal/extension/federation"
+	"arenabridge/internal/extension/skills"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/settings"
 )
 
 func (h *Host) newServers() *federation.Pool {

@@ -3,9 +3,9 @@ package host
 import (
 	"path/filepath"
 
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/notify"
-	"arenabridge/internal/settings"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
+	"arenabridge/internal/platform/settings"
 	"arenabridge/internal/workspace"
 )
 

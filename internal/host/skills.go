@@ -4,9 +4,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/settings"
-	"arenabridge/internal/skills"
+	"arenabridge/internal/extension/skills"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/settings"
 	"arenabridge/internal/workspace"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"arenabridge/internal/access"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/settings"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/settings"
 )
 
 // StateVariable names the state folder, unless a flag does.

@@ -2,10 +2,10 @@ package host
 
 import (
 	"arenabridge/internal/access"
-	"arenabridge/internal/bridge"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/notify"
+	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
 )
 
 // ErrStopped is the answer to every client between Stop and Resume.

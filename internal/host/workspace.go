@@ -5,10 +5,10 @@ import (
 	"os"
 
 	"arenabridge/internal/action"
-	"arenabridge/internal/bridge"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/notify"
+	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"arenabridge/internal/action"
-	"arenabridge/internal/bridge"
+	"arenabridge/internal/host/bridge"
 )
 
 // settleTime is how long Approve waits to report the outcome of a quick action.

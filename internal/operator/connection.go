@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"arenabridge/internal/access"
-	"arenabridge/internal/bridge"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/settings"
-	"arenabridge/internal/tunnel"
+	"arenabridge/internal/agent/tunnel"
+	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/settings"
 )
 
 var (

@@ -4,21 +4,21 @@ import (
 	"encoding/json"
 
 	"arenabridge/internal/action"
-	"arenabridge/internal/bridge"
+	"arenabridge/internal/agent/pairing"
+	"arenabridge/internal/change/edit"
 	"arenabridge/internal/command"
-	"arenabridge/internal/edit"
-	"arenabridge/internal/federation"
-	"arenabridge/internal/jobs"
-	"arenabridge/internal/remote"
+	"arenabridge/internal/command/shell"
+	"arenabridge/internal/extension/federation"
+	"arenabridge/internal/host/bridge"
 )
 
 // An Action is a side effect as the operator sees it. The field of its kind is set.
 type Action struct {
 	action.View
-	Pairing *remote.PairingDetail  `json:"pairing,omitempty"`
+	Pairing *pairing.PairingDetail `json:"pairing,omitempty"`
 	Patch   *Patch                 `json:"patch,omitempty"`
 	Command *Command               `json:"command,omitempty"`
-	Input   *jobs.InputDetail      `json:"input,omitempty"`
+	Input   *command.InputDetail   `json:"input,omitempty"`
 	Call    *federation.CallDetail `json:"call,omitempty"`
 	// Diff is a patch's whole unified diff. Only Show sets it.
 	Diff string `json:"diff,omitempty"`
@@ -38,8 +38,8 @@ type Patch struct {
 
 // A Command is what a command action runs.
 type Command struct {
-	jobs.Detail
-	Result *command.Result `json:"result,omitempty"` // once it has ended
+	command.Detail
+	Result *shell.Result `json:"result,omitempty"` // once it has ended
 }
 
 func describe(b *bridge.Bridge, view action.View) (Action, error) {

@@ -1,8 +1,8 @@
 package operator
 
 import (
-	"arenabridge/internal/bridge"
-	"arenabridge/internal/ledger"
+	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/platform/ledger"
 )
 
 const runsPerPage = 50

@@ -5,9 +5,9 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
-	"arenabridge/internal/bridge"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/ledger"
+	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/tools"
 )
 

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"arenabridge/internal/gateway"
+	"arenabridge/internal/agent/gateway"
 	"arenabridge/internal/host"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"arenabridge/internal/fault"
-	"arenabridge/internal/gateway"
-	"arenabridge/internal/settings"
+	"arenabridge/internal/agent/gateway"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/settings"
 )
 
 // A ModelRequest describes a model to add. With neither Key nor KeyEnv, it is sent no key.

@@ -8,16 +8,16 @@ import (
 	"strings"
 	"testing"
 
-	"arenabridge/internal/fault"
-	"arenabridge/internal/gateway/modeltest"
+	"arenabridge/internal/agent/gateway/modeltest"
+	"arenabridge/internal/extension/tasks"
 	"arenabridge/internal/host"
 	"arenabridge/internal/host/hosttest"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/mailbox"
 	"arenabridge/internal/operator"
-	"arenabridge/internal/secrets"
-	"arenabridge/internal/secrets/secretstest"
-	"arenabridge/internal/settings"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/secrets"
+	"arenabridge/internal/platform/secrets/secretstest"
+	"arenabridge/internal/platform/settings"
 )
 
 func TestAModelsKeyLivesInTheKeyring(t *testing.T) {
@@ -86,7 +86,7 @@ func TestBesideAWindowTheCommandLineAddsNoModelOrTask(t *testing.T) {
 	h := hosttest.Start(t, nil, func(o *host.Options) { o.Window = true })
 	line := operator.New(h.Host, ledger.DoorCLI)
 	_, model := line.AddModel(operator.ModelRequest{Alias: "a", BaseURL: "https://api.example.com", Model: "m"})
-	_, task := line.AddTask(mailbox.Order{Text: "work"})
+	_, task := line.AddTask(tasks.Order{Text: "work"})
 	if fault.CodeOf(model) != fault.Forbidden || fault.CodeOf(task) != fault.Forbidden {
 		t.Errorf("got %v and %v", model, task)
 	}

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"arenabridge/internal/bridge"
-	"arenabridge/internal/command"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/lsp"
-	"arenabridge/internal/proc"
-	"arenabridge/internal/settings"
+	"arenabridge/internal/command/shell"
+	"arenabridge/internal/extension/lsp"
+	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/proc"
+	"arenabridge/internal/platform/settings"
 )
 
 var errNotCustom = fault.Define(fault.NotFound, "lsp.not_custom",
@@ -28,7 +28,7 @@ type Navigation struct {
 // Navigation lists the language servers. With no workspace open, none is enabled.
 func (o *Operator) Navigation() (Navigation, error) {
 	saved := o.host.Settings.Get().Navigation
-	state := Navigation{Custom: append([]settings.LanguageServer{}, saved.Servers...), Sandboxed: command.ProbeSandbox() == nil}
+	state := Navigation{Custom: append([]settings.LanguageServer{}, saved.Servers...), Sandboxed: shell.ProbeSandbox() == nil}
 	if b, err := o.host.Bridge(); err == nil {
 		state.Servers = b.Navigator.Statuses()
 	} else {

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/extension/lsp"
 	"arenabridge/internal/host"
 	"arenabridge/internal/host/hosttest"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/lsp"
 	"arenabridge/internal/operator"
-	"arenabridge/internal/settings"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/settings"
 )
 
 func TestLanguageServersAreEnabledPerWorkspace(t *testing.T) {

@@ -10,10 +10,10 @@ package operator
 import (
 	"sync"
 
-	"arenabridge/internal/bridge"
-	"arenabridge/internal/fault"
 	"arenabridge/internal/host"
-	"arenabridge/internal/ledger"
+	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 )
 
 var errWindowOnly = fault.Define(fault.Forbidden, "operator.window_only",

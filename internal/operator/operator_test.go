@@ -10,14 +10,14 @@ import (
 	"strings"
 	"testing"
 
-	"arenabridge/internal/doctor"
-	"arenabridge/internal/fault"
+	"arenabridge/internal/agent/tunnel/edgetest"
 	"arenabridge/internal/host"
 	"arenabridge/internal/host/hosttest"
-	"arenabridge/internal/ledger"
 	"arenabridge/internal/operator"
-	"arenabridge/internal/secrets/secretstest"
-	"arenabridge/internal/tunnel/edgetest"
+	"arenabridge/internal/operator/doctor"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/secrets/secretstest"
 )
 
 func TestMain(m *testing.M) { hosttest.Main(m) }

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 
-	"arenabridge/internal/command"
+	"arenabridge/internal/command/shell"
 )
 
 // An OutputRequest asks for a command's output from an offset on.
@@ -30,9 +30,9 @@ func (o *Operator) Output(request OutputRequest) (Output, error) {
 	if _, err := b.Actions.Get(request.ID); err != nil {
 		return Output{}, err
 	}
-	output := Output{Next: max(request.Offset, 0), Columns: command.Columns, Rows: command.Rows}
+	output := Output{Next: max(request.Offset, 0), Columns: shell.Columns, Rows: shell.Rows}
 	var data []byte
-	if process := b.Jobs.Job(request.ID).Process(); process != nil {
+	if process := b.Commands.Job(request.ID).Process(); process != nil {
 		data, output.Next = process.Raw(output.Next)
 	} else if output.Next == 0 {
 		data, err = b.Actions.Output(request.ID)

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"arenabridge/internal/access"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/federation"
+	"arenabridge/internal/extension/federation"
+	"arenabridge/internal/platform/fault"
 )
 
 var (

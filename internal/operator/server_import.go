@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"arenabridge/internal/fault"
-	"arenabridge/internal/federation"
+	"arenabridge/internal/extension/federation"
+	"arenabridge/internal/platform/fault"
 )
 
 var (

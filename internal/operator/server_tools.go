@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"arenabridge/internal/federation"
-	"arenabridge/internal/settings"
+	"arenabridge/internal/extension/federation"
+	"arenabridge/internal/platform/settings"
 )
 
 // A ToolChoice makes or withdraws one of the operator's choices for a server's tool.

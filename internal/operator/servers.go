@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"arenabridge/internal/federation"
+	"arenabridge/internal/extension/federation"
 	"arenabridge/internal/host"
-	"arenabridge/internal/settings"
+	"arenabridge/internal/platform/settings"
 )
 
 // serverStartTime is how long a method waits to report how a server's start went. The start itself goes on.

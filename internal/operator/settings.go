@@ -2,10 +2,10 @@ package operator
 
 import (
 	"arenabridge/internal/access"
-	"arenabridge/internal/bridge"
-	"arenabridge/internal/command"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/settings"
+	"arenabridge/internal/command/shell"
+	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/settings"
 )
 
 // Settings are the settings in force, and the state of their file.
@@ -45,7 +45,7 @@ func (o *Operator) EditSettings(edit SettingsEdit) (Settings, error) {
 	err := o.host.UpdateSettings(o.by, "settings", func(saved *settings.Settings) error {
 		// These depend on the machine, so they are checked when chosen, not at each start.
 		if values.Shell != base.Shell && values.Shell != "" {
-			if err := command.CheckShell(values.Shell); err != nil {
+			if err := shell.CheckShell(values.Shell); err != nil {
 				return settings.InField("shell", err)
 			}
 		}

@@ -1,8 +1,8 @@
 package operator
 
 import (
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/skills"
+	"arenabridge/internal/extension/skills"
+	"arenabridge/internal/platform/ledger"
 )
 
 // Skills returns the installed and mounted skills with their warnings, and why any was skipped.

@@ -5,12 +5,12 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
-	"arenabridge/internal/bridge"
-	"arenabridge/internal/command"
-	"arenabridge/internal/doctor"
-	"arenabridge/internal/fault"
+	"arenabridge/internal/command/shell"
 	"arenabridge/internal/host"
-	"arenabridge/internal/ledger"
+	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/operator/doctor"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 )
 
 const maxRecent = 8
@@ -71,7 +71,7 @@ type Work struct {
 func (o *Operator) Work() (Work, error) {
 	work := Work{Requests: o.host.Gateway.Relaying()}
 	if b, none := o.host.Bridge(); none == nil {
-		work.Tasks = b.Mailbox.UnderWay()
+		work.Tasks = b.Tasks.UnderWay()
 	}
 	return work, nil
 }
@@ -84,7 +84,7 @@ type Sandbox struct {
 
 // Sandbox probes the sandbox.
 func (o *Operator) Sandbox() (Sandbox, error) {
-	err := command.ProbeSandbox()
+	err := shell.ProbeSandbox()
 	return Sandbox{Available: err == nil, Reason: fault.From(err)}, nil
 }
 

@@ -3,15 +3,15 @@ package operator
 import (
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
-	"arenabridge/internal/bridge"
-	"arenabridge/internal/mailbox"
+	"arenabridge/internal/extension/tasks"
+	"arenabridge/internal/host/bridge"
 	"arenabridge/internal/tools"
 )
 
 // A Task is a task, with what its holder is doing now. It changes with the
 // topic "tasks"; Report also with "grants", and Awaiting with "actions".
 type Task struct {
-	mailbox.Task
+	tasks.Task
 	Report   tools.Progress `json:"report"`   // the holder's claim, while it runs
 	Awaiting []string       `json:"awaiting"` // the holder's actions that wait for the operator
 }
@@ -19,7 +19,7 @@ type Task struct {
 // Tasks returns the open workspace's tasks, oldest first.
 func (o *Operator) Tasks() ([]Task, error) {
 	return list(o, func(b *bridge.Bridge) (shown []Task, _ error) {
-		tasks, err := b.Mailbox.List()
+		tasks, err := b.Tasks.List()
 		for _, task := range tasks {
 			shown = append(shown, describeTask(b, task))
 		}
@@ -33,12 +33,12 @@ func (o *Operator) Task(id string) (Task, error) {
 	if err != nil {
 		return Task{}, err
 	}
-	task, err := b.Mailbox.Get(id)
+	task, err := b.Tasks.Get(id)
 	return describeTask(b, task), err
 }
 
 // AddTask queues a task for the next agent that asks, or if it names a model, starts that model on it.
-func (o *Operator) AddTask(order mailbox.Order) (Task, error) {
+func (o *Operator) AddTask(order tasks.Order) (Task, error) {
 	b, err := o.bridgeToInstruct()
 	if err != nil {
 		return Task{}, err
@@ -50,7 +50,7 @@ func (o *Operator) AddTask(order mailbox.Order) (Task, error) {
 		}
 		order.Tier = string(tier)
 	}
-	return o.queueTask(b, order, func(order mailbox.Order) (mailbox.Task, error) { return b.Mailbox.Add(order, o.by) })
+	return o.queueTask(b, order, func(order tasks.Order) (tasks.Task, error) { return b.Tasks.Add(order, o.by) })
 }
 
 // RequeueTask starts an interrupted, failed or cancelled task again from its beginning.
@@ -59,11 +59,11 @@ func (o *Operator) RequeueTask(id string) (Task, error) {
 	if err != nil {
 		return Task{}, err
 	}
-	task, err := b.Mailbox.Get(id)
+	task, err := b.Tasks.Get(id)
 	if err != nil {
 		return Task{}, err
 	}
-	return o.queueTask(b, task.Order, func(mailbox.Order) (mailbox.Task, error) { return b.Mailbox.Requeue(id, o.by) })
+	return o.queueTask(b, task.Order, func(tasks.Order) (tasks.Task, error) { return b.Tasks.Requeue(id, o.by) })
 }
 
 // CancelTask ends a task. A model stops at once, with its pending actions; an agent is told at its next call.
@@ -72,7 +72,7 @@ func (o *Operator) CancelTask(id string) (Task, error) {
 	if err != nil {
 		return Task{}, err
 	}
-	task, err := b.Mailbox.Cancel(id, o.by)
+	task, err := b.Tasks.Cancel(id, o.by)
 	return describeTask(b, task), err
 }
 
@@ -84,8 +84,8 @@ func (o *Operator) bridgeToInstruct() (*bridge.Bridge, error) {
 	return o.host.Bridge()
 }
 
-func (o *Operator) queueTask(b *bridge.Bridge, order mailbox.Order, queue func(mailbox.Order) (mailbox.Task, error)) (Task, error) {
-	var task mailbox.Task
+func (o *Operator) queueTask(b *bridge.Bridge, order tasks.Order, queue func(tasks.Order) (tasks.Task, error)) (Task, error) {
+	var task tasks.Task
 	var err error
 	if order.Model == "" {
 		task, err = queue(order)
@@ -95,9 +95,9 @@ func (o *Operator) queueTask(b *bridge.Bridge, order mailbox.Order, queue func(m
 	return describeTask(b, task), err
 }
 
-func describeTask(b *bridge.Bridge, task mailbox.Task) Task {
+func describeTask(b *bridge.Bridge, task tasks.Task) Task {
 	shown := Task{Task: task, Report: tools.Progress{Todos: []tools.Todo{}}, Awaiting: []string{}}
-	if task.Status != mailbox.Running {
+	if task.Status != tasks.Running {
 		return shown
 	}
 	if grant, err := b.Registry.Grant(task.RunID); err == nil {

@@ -11,15 +11,15 @@ import (
 	"time"
 
 	"arenabridge/internal/action"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/gateway/modeltest"
+	"arenabridge/internal/agent/gateway/modeltest"
+	"arenabridge/internal/extension/tasks"
 	"arenabridge/internal/host/hosttest"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/mailbox"
 	"arenabridge/internal/operator"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 )
 
-func addTask(t *testing.T, h *hosttest.Host, order mailbox.Order) string {
+func addTask(t *testing.T, h *hosttest.Host, order tasks.Order) string {
 	t.Helper()
 	task, err := h.Operator.AddTask(order)
 	hosttest.Check(t, err)
@@ -33,7 +33,7 @@ func settledTask(t *testing.T, h *hosttest.Host, id string) (task operator.Task)
 	defer cancel()
 	for range h.Changes.Watch(ctx) {
 		var err error
-		if task, err = h.Operator.Task(id); err != nil || task.Status != mailbox.Running || len(task.Awaiting) > 0 {
+		if task, err = h.Operator.Task(id); err != nil || task.Status != tasks.Running || len(task.Awaiting) > 0 {
 			hosttest.Check(t, err)
 			return task
 		}
@@ -42,7 +42,7 @@ func settledTask(t *testing.T, h *hosttest.Host, id string) (task operator.Task)
 	return task
 }
 
-func wantTask(t *testing.T, h *hosttest.Host, id string, status mailbox.Status) operator.Task {
+func wantTask(t *testing.T, h *hosttest.Host, id string, status tasks.Status) operator.Task {
 	t.Helper()
 	task := settledTask(t, h, id)
 	if task.Status != status {
@@ -54,7 +54,7 @@ func wantTask(t *testing.T, h *hosttest.Host, id string, status mailbox.Status) 
 func TestAnAgentsTasks(t *testing.T) {
 	h := hosttest.Start(t, nil)
 	reader, coder, now := h.Pair("ask"), h.Pair("code"), hosttest.Args{"wait": 0}
-	first, second := addTask(t, h, mailbox.Order{Text: "one", Tier: "CODE"}), addTask(t, h, mailbox.Order{Text: "two", Tier: "code"})
+	first, second := addTask(t, h, tasks.Order{Text: "one", Tier: "CODE"}), addTask(t, h, tasks.Order{Text: "two", Tier: "code"})
 	if got := reader.Call("next_task", now); got.ID != "" {
 		t.Errorf("a lower tier got %+v", got)
 	}
@@ -63,7 +63,7 @@ func TestAnAgentsTasks(t *testing.T) {
 			t.Errorf("the key got %+v", got)
 		}
 	}
-	wantTask(t, h, second, mailbox.Queued)
+	wantTask(t, h, second, tasks.Queued)
 
 	_, err := h.Operator.CancelTask(first)
 	hosttest.Check(t, err)
@@ -76,7 +76,7 @@ func TestAnAgentsTasks(t *testing.T) {
 
 	hosttest.Check(t, h.Operator.Revoke(coder.GrantID))
 	h.Restart()
-	wantTask(t, h, second, mailbox.Interrupted)
+	wantTask(t, h, second, tasks.Interrupted)
 	if got := h.Local().Call("next_task", now); got.ID != "" {
 		t.Errorf("an interrupted task ran again: %+v", got)
 	}
@@ -86,7 +86,7 @@ func TestAnAgentsTasks(t *testing.T) {
 	if again := h.Local().Call("finish_task", hosttest.Args{"id": second, "result": "好了"}); again.IsError {
 		t.Errorf("the same result again: %+v", again)
 	}
-	if task := wantTask(t, h, second, mailbox.Done); task.Result != "好了" {
+	if task := wantTask(t, h, second, tasks.Done); task.Result != "好了" {
 		t.Errorf("the result is %q", task.Result)
 	}
 }
@@ -105,7 +105,7 @@ func TestADroppedWaitTakesNoTaskEvenWithAKey(t *testing.T) {
 			break
 		}
 	}
-	wantTask(t, h, addTask(t, h, mailbox.Order{Text: "work"}), mailbox.Queued)
+	wantTask(t, h, addTask(t, h, tasks.Order{Text: "work"}), tasks.Queued)
 }
 
 // withModel starts a host whose model "mine" proposes the given calls, one a step, and then says "finished".
@@ -137,14 +137,14 @@ var writeCall = modeltest.Call("w", "write_file", `{"path":"made.txt","content":
 
 func TestAModelsPatchWaitsForApprovalAndSpendsNoSteps(t *testing.T) {
 	h, model := withModel(t, writeCall)
-	id := addTask(t, h, mailbox.Order{Text: "make it", Model: "mine"})
+	id := addTask(t, h, tasks.Order{Text: "make it", Model: "mine"})
 	settledTask(t, h, id) // its progress is read before its actions, so look again now that both stand still
-	task := wantTask(t, h, id, mailbox.Running)
+	task := wantTask(t, h, id, tasks.Running)
 	if task.Tier != "code" || task.Progress.Tool != "write_file" || len(h.Tree()) > 0 {
 		t.Errorf("before approval: %+v, with %v", task, h.Tree())
 	}
 	h.Approve(task.Awaiting[0])
-	task = wantTask(t, h, id, mailbox.Done)
+	task = wantTask(t, h, id, tasks.Done)
 	if task.Result != "finished" || task.Progress.Steps != 2 || task.Progress.Tokens != 20 || h.Tree()["made.txt"] != "hi" {
 		t.Errorf("after approval: %+v, with %v", task, h.Tree())
 	}
@@ -158,7 +158,7 @@ func TestAModelsPatchWaitsForApprovalAndSpendsNoSteps(t *testing.T) {
 
 func TestAModelsMistakesGoBackToIt(t *testing.T) {
 	h, model := withModel(t, modeltest.Call("a", "read_files", `{"files": [`), modeltest.Object{"function": 7}, modeltest.Call("c", "next_task", ""), writeCall)
-	wantTask(t, h, addTask(t, h, mailbox.Order{Text: "try", Model: "mine", Tier: "ask"}), mailbox.Done)
+	wantTask(t, h, addTask(t, h, tasks.Order{Text: "try", Model: "mine", Tier: "ask"}), tasks.Done)
 	for _, want := range []string{"Error: The arguments are not valid JSON", `no tool named ""`, `no tool named "next_task"`, "needs the plan tier"} {
 		if said := conversation(model); !strings.Contains(said, want) {
 			t.Errorf("%s lacks %s", said, want)
@@ -168,9 +168,9 @@ func TestAModelsMistakesGoBackToIt(t *testing.T) {
 
 func TestAModelStopsAtItsLimits(t *testing.T) {
 	h, _ := withModel(t, slices.Repeat([]modeltest.Object{modeltest.Call("a", "list_directory", "{}")}, 9)...)
-	for key, order := range map[string]mailbox.Order{"runner.steps": {MaxSteps: 3}, "runner.tokens": {MaxTokens: 25}} {
+	for key, order := range map[string]tasks.Order{"runner.steps": {MaxSteps: 3}, "runner.tokens": {MaxTokens: 25}} {
 		order.Text, order.Model = "loop", "mine"
-		if task := wantTask(t, h, addTask(t, h, order), mailbox.Failed); task.Error.Key != key || task.Progress.Steps != 3 {
+		if task := wantTask(t, h, addTask(t, h, order), tasks.Failed); task.Error.Key != key || task.Progress.Steps != 3 {
 			t.Errorf("%s: %+v", key, task)
 		}
 	}
@@ -199,9 +199,9 @@ func TestUnfinishedWorkIsNeverDone(t *testing.T) {
 			_, _ = fmt.Fprintf(w, `{"choices":[{"finish_reason":%q,"message":{"content":"half","tool_calls":[%s]}}],
 				"usage":{"prompt_tokens":0,"completion_tokens":0}}`, c.reason, c.calls)
 		})
-		id := addTask(t, h, mailbox.Order{Text: "try", Model: "mine", MaxTokens: c.maxTokens})
+		id := addTask(t, h, tasks.Order{Text: "try", Model: "mine", MaxTokens: c.maxTokens})
 		task := settledTask(t, h, id)
-		for task.Status == mailbox.Running { // a preview waits for a moment
+		for task.Status == tasks.Running { // a preview waits for a moment
 			task = settledTask(t, h, id)
 		}
 		var failed string
@@ -216,16 +216,16 @@ func TestUnfinishedWorkIsNeverDone(t *testing.T) {
 
 func TestEndingAModelsTaskEndsItsActions(t *testing.T) {
 	h, _ := withModel(t, writeCall)
-	id := addTask(t, h, mailbox.Order{Text: "make it", Model: "mine"})
+	id := addTask(t, h, tasks.Order{Text: "make it", Model: "mine"})
 	for _, c := range []struct {
 		end  func() error
-		want mailbox.Status
+		want tasks.Status
 	}{
-		{func() error { _, err := h.Operator.CancelTask(id); return err }, mailbox.Cancelled},
-		{func() error { h.Restart(); return nil }, mailbox.Interrupted},
-		{func() error { return h.Operator.Stop() }, mailbox.Interrupted},
+		{func() error { _, err := h.Operator.CancelTask(id); return err }, tasks.Cancelled},
+		{func() error { h.Restart(); return nil }, tasks.Interrupted},
+		{func() error { return h.Operator.Stop() }, tasks.Interrupted},
 	} {
-		patch := wantTask(t, h, id, mailbox.Running).Awaiting[0]
+		patch := wantTask(t, h, id, tasks.Running).Awaiting[0]
 		hosttest.Check(t, c.end())
 		wantTask(t, h, id, c.want)
 		if status := h.Show(patch).Status; status != action.Cancelled {
@@ -242,7 +242,7 @@ func TestACommandNeverSeesAModelsKey(t *testing.T) {
 	listing := map[bool]string{true: "set", false: "env"}[runtime.GOOS == "windows"]
 	h, model := withModel(t, modeltest.Call("a", "run_command", `{"command":"`+listing+`"}`))
 	h.UsePlainShell()
-	wantTask(t, h, addTask(t, h, mailbox.Order{Text: "look", Model: "mine", Tier: "exec", Commands: "open"}), mailbox.Done)
+	wantTask(t, h, addTask(t, h, tasks.Order{Text: "look", Model: "mine", Tier: "exec", Commands: "open"}), tasks.Done)
 	if said := conversation(model); !strings.Contains(said, "TEST_ORDINARY=kept") || strings.Contains(said, "upstream-secret") {
 		t.Error("the command's environment lacks an ordinary variable, or holds the key")
 	}

@@ -2,9 +2,9 @@ package operator
 
 import (
 	"arenabridge/internal/access"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/notify"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
 )
 
 var errTokenKind = fault.Define(fault.Invalid, "operator.token_kind",

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"arenabridge/internal/action"
-	"arenabridge/internal/bridge"
-	"arenabridge/internal/edit"
-	"arenabridge/internal/fault"
+	"arenabridge/internal/change/edit"
+	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/platform/fault"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
 )
 

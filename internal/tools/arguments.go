@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 )
 
 // arguments are a call's arguments, made to fit its tool's schema.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 )
 
 // How many idempotency keys are remembered for a grant, and how long one may be.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"arenabridge/internal/action"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/ledger"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 )
 
 // maxWait is under the 30 s at which the least patient clients give up.
@@ -57,7 +57,7 @@ func (r Result) waiting(args arguments) Result {
 func (c *call) await(ctx context.Context, f follow) Result {
 	ctx, cancel := context.WithTimeout(ctx, f.wait)
 	defer cancel()
-	job := c.Jobs.Job(f.id)
+	job := c.Commands.Job(f.id)
 	view, err := c.Actions.Wait(ctx, f.id, func(v action.View) bool {
 		return v.Status == action.Approved || v.Status == action.Running && job.Terminal()
 	})

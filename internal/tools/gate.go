@@ -17,17 +17,17 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
-	"arenabridge/internal/edit"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/federation"
-	"arenabridge/internal/jobs"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/lsp"
-	"arenabridge/internal/mailbox"
-	"arenabridge/internal/notify"
-	"arenabridge/internal/search"
-	"arenabridge/internal/skills"
+	"arenabridge/internal/change/edit"
+	"arenabridge/internal/command"
+	"arenabridge/internal/extension/federation"
+	"arenabridge/internal/extension/lsp"
+	"arenabridge/internal/extension/skills"
+	"arenabridge/internal/extension/tasks"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
 	"arenabridge/internal/workspace"
+	"arenabridge/internal/workspace/search"
 )
 
 // Parts are what the tools work with.
@@ -38,12 +38,12 @@ type Parts struct {
 	Workspace   *workspace.Workspace
 	Search      *search.Searcher
 	Actions     *action.Engine
-	Edits       *edit.Desk
-	Jobs        *jobs.Board
+	Edits       *edit.Queue
+	Commands    *command.Queue
 	Skills      *skills.Library
 	Servers     *federation.Pool
 	Navigator   *lsp.Navigator
-	Mailbox     *mailbox.Mailbox
+	Tasks       *tasks.Queue
 }
 
 // A Gate serves one workspace's tools.

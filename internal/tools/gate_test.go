@@ -12,10 +12,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"arenabridge/internal/action"
-	"arenabridge/internal/fault"
 	"arenabridge/internal/host/hosttest"
-	"arenabridge/internal/ledger"
 	"arenabridge/internal/operator"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/tools"
 )
 

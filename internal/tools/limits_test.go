@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"arenabridge/internal/action"
-	"arenabridge/internal/fault"
 	"arenabridge/internal/host/hosttest"
-	"arenabridge/internal/httpguard"
 	"arenabridge/internal/operator"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/httpguard"
 )
 
 // refusedOutright requires a refusal that names its limit. That it has no action's

@@ -11,7 +11,7 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/host/hosttest"
-	"arenabridge/internal/releasetest"
+	"arenabridge/internal/tests/releasetest"
 	"arenabridge/internal/tools"
 )
 

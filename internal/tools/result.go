@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"arenabridge/internal/action"
-	"arenabridge/internal/charset"
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/charset"
+	"arenabridge/internal/platform/fault"
 )
 
 // maxText is the most text in one answer, command output aside.

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"arenabridge/internal/access"
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 )
 
 const (

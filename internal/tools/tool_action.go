@@ -5,7 +5,7 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
-	"arenabridge/internal/ledger"
+	"arenabridge/internal/platform/ledger"
 )
 
 type waitArgs struct {
@@ -27,7 +27,7 @@ var waitFor = define(tool{
 	c.Actions.Join(view.ID)
 	switch {
 	case args.Offset == nil:
-		return follow{id: view.ID, wait: args.duration(), offset: c.Jobs.Job(terminalOf(view)).Unread()}.result()
+		return follow{id: view.ID, wait: args.duration(), offset: c.Commands.Job(terminalOf(view)).Unread()}.result()
 	case view.Kind == action.KindPatch:
 		return follow{id: view.ID, offset: *args.Offset, diff: true}.result()
 	default:
@@ -50,7 +50,7 @@ var cancelAction = define(tool{
 	if err != nil {
 		return Result{}, err
 	}
-	return follow{id: view.ID, offset: c.Jobs.Job(view.ID).Unread()}.result()
+	return follow{id: view.ID, offset: c.Commands.Job(view.ID).Unread()}.result()
 })
 
 // own returns one of the grant's actions. Another's looks like one that doesn't exist.

@@ -7,7 +7,7 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
-	"arenabridge/internal/jobs"
+	"arenabridge/internal/command"
 )
 
 type runArgs struct {
@@ -28,7 +28,7 @@ var runCommand = define(tool{
 	tier: access.TierExec,
 }, func(_ context.Context, c *call, args runArgs) (Result, error) {
 	timeout := time.Duration(min(args.TimeoutSeconds, 1e6) * float64(time.Second)) // any more would overflow
-	view, joined, err := c.Jobs.Run(c.grant, jobs.Request{
+	view, joined, err := c.Commands.Run(c.grant, command.Request{
 		Command: args.Command, Dir: args.Cwd, Timeout: timeout, Terminal: args.Terminal, Encoding: args.Encoding,
 		Unsandboxed: args.Unsandboxed, Fingerprint: c.fingerprint,
 	})
@@ -51,8 +51,8 @@ var sendInput = define(tool{
 	Destructive: true, OpenWorld: true,
 	tier: access.TierExec,
 }, func(_ context.Context, c *call, args inputArgs) (Result, error) {
-	unread := c.Jobs.Job(args.ID).Unread()
-	view, joined, err := c.Jobs.Input(c.grant, args.ID, args.Text, c.fingerprint)
+	unread := c.Commands.Job(args.ID).Unread()
+	view, joined, err := c.Commands.Input(c.grant, args.ID, args.Text, c.fingerprint)
 	if err != nil {
 		return Result{}, err
 	}
@@ -60,9 +60,9 @@ var sendInput = define(tool{
 })
 
 func (c *call) commandAnswer(ctx context.Context, view action.View, f follow) (Result, error) {
-	job := c.Jobs.Job(view.ID)
+	job := c.Commands.Job(view.ID)
 	if job == nil {
-		output, truncated, err := c.Jobs.Stored(view)
+		output, truncated, err := c.Commands.Stored(view)
 		result := answer(view, output)
 		result.Meta.Truncated = &truncated
 		return result, err
@@ -97,7 +97,7 @@ func (c *call) inputAnswer(ctx context.Context, view action.View, f follow) (Res
 
 // terminalOf returns the id of the command whose output answers an action: its own, unless it is an input.
 func terminalOf(view action.View) string {
-	var input jobs.InputDetail
+	var input command.InputDetail
 	if view.Kind == action.KindInput && json.Unmarshal(view.Detail, &input) == nil {
 		return input.TerminalID
 	}

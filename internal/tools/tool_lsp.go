@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"arenabridge/internal/access"
-	"arenabridge/internal/edit"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/lsp"
+	"arenabridge/internal/change/edit"
+	"arenabridge/internal/extension/lsp"
+	"arenabridge/internal/platform/fault"
 )
 
 type lspArgs struct {

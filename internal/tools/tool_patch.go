@@ -8,9 +8,9 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
-	"arenabridge/internal/edit"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/patch"
+	"arenabridge/internal/change/edit"
+	"arenabridge/internal/change/patch"
+	"arenabridge/internal/platform/fault"
 )
 
 // Patching holds the arguments that the three ways to patch share.

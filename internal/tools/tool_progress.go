@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"arenabridge/internal/access"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/ledger"
-	"arenabridge/internal/notify"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
 )
 
 const (

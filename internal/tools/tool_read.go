@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"arenabridge/internal/access"
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
 )
 

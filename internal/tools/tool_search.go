@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"arenabridge/internal/access"
-	"arenabridge/internal/search"
+	"arenabridge/internal/workspace/search"
 )
 
 type listArgs struct {

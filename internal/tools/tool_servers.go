@@ -9,9 +9,9 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
-	"arenabridge/internal/fault"
-	"arenabridge/internal/federation"
-	"arenabridge/internal/ledger"
+	"arenabridge/internal/extension/federation"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"arenabridge/internal/access"
-	"arenabridge/internal/skills"
+	"arenabridge/internal/extension/skills"
 )
 
 type listSkillsArgs struct {

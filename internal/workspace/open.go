@@ -8,7 +8,7 @@ import (
 	"path"
 	"time"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 )
 
 // MaxEditSize is the size of the largest file that [Workspace.Load] takes.

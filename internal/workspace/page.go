@@ -7,7 +7,7 @@ import (
 	"io"
 	"unicode/utf8"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 )
 
 // seekLine advances text to the start of a line that exists.

@@ -12,8 +12,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"arenabridge/internal/charset"
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/charset"
+	"arenabridge/internal/platform/fault"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"arenabridge/internal/charset"
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/charset"
+	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
 )
 

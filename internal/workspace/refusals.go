@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"syscall"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 )
 
 // The operator meets these too, in the tree and the viewer.

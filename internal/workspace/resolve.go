@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 )
 
 const (

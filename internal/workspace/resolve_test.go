@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 
 	"arenabridge/internal/workspace"
 )

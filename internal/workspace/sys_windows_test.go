@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 )
 
 func TestWindowsSpellings(t *testing.T) {

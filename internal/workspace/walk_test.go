@@ -16,7 +16,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/google/go-cmp/cmp"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
 )
 

@@ -20,7 +20,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"arenabridge/internal/fault"
+	"arenabridge/internal/platform/fault"
 )
 
 var (

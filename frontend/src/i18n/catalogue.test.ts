@@ -75,11 +75,11 @@ test('every event type and action status in the Go source has a name', () => {
       Array.from(source.matchAll(new RegExp(`^\\t\\w+ +${type} += "(.+?)"`, 'gm')), (match) => match[1]),
     );
   const groups = {
-    event: [...values('ledger', 'Type'), ...values('', 'ledger.Type')],
-    task: values('mailbox', 'Status'),
-    child: [...values('lsp', 'State'), ...values('federation', 'State')],
-    actor: values('ledger', 'Actor'),
-    door: values('ledger', 'Door'),
+    event: [...values('platform/ledger', 'Type'), ...values('', 'ledger.Type')],
+    task: values('extension/tasks', 'Status'),
+    child: [...values('extension/lsp', 'State'), ...values('extension/federation', 'State')],
+    actor: values('platform/ledger', 'Actor'),
+    door: values('platform/ledger', 'Door'),
     kind: values('action', 'Kind'),
     status: values('action', 'Status'),
     tier: values('access', 'Tier'),

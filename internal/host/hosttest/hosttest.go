@@ -14,14 +14,14 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"arenabridge/internal/admin"
-	"arenabridge/internal/bridge"
+	"arenabridge/internal/agent/tunnel"
+	"arenabridge/internal/agent/tunnel/edgetest"
 	"arenabridge/internal/host"
-	"arenabridge/internal/ledger"
+	"arenabridge/internal/host/bridge"
 	"arenabridge/internal/operator"
-	"arenabridge/internal/proc/proctest"
-	"arenabridge/internal/tunnel"
-	"arenabridge/internal/tunnel/edgetest"
+	"arenabridge/internal/operator/admin"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/proc/proctest"
 )
 
 // Main is the TestMain of a package that starts hosts. The test binary must be

@@ -1,0 +1,148 @@
+package tunnel
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/cloudflare/cloudflared/connection"
+	"github.com/google/uuid"
+
+	"arenabridge/internal/platform/fault"
+)
+
+// Orders go to the child's stdin, where no other process can read the secret.
+// The pipe then stays open: its end is the order to exit, and comes even if the
+// parent is killed.
+type orders struct {
+	Origin      string
+	Edge        Edge
+	Addr        string
+	Credentials connection.Credentials
+	Connector   uuid.UUID
+}
+
+// A report is a line of the child's stdout.
+type report struct {
+	Registered bool
+	Err        *fault.Error // why it is about to exit
+}
+
+// A child is the parent's view of a connector process.
+type child struct {
+	orders     orders
+	stop       context.CancelFunc
+	registered chan struct{}
+	done       chan struct{} // closed once the process is gone
+	err        error         // why; set before done closes, and never nil
+}
+
+func startChild(ctx context.Context, o orders) (*child, error) {
+	ctx, stop := context.WithCancel(ctx)
+	c := &child{orders: o, stop: stop, registered: make(chan struct{}, 1), done: make(chan struct{})}
+	if err := c.start(ctx); err != nil {
+		stop()
+		return nil, errChild.Because(err)
+	}
+	return c, nil
+}
+
+func (c *child) start(ctx context.Context) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	cmd := exec.CommandContext(ctx, self, ChildArg) //nolint:gosec // It is our own binary.
+	cmd.Env = childEnv()
+	cmd.SysProcAttr = hidden()
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	stderr, err := cmd.StderrPipe()
+	if err != nil {
+		return err
+	}
+	cmd.Cancel, cmd.WaitDelay = stdin.Close, time.Second
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+
+	lastWords := make(chan string, 1)
+	go func() { lastWords <- firstLine(stderr) }()
+	go func() {
+		defer close(c.done)
+		_ = json.NewEncoder(stdin).Encode(c.orders) // if it is already dead, its exit says why
+		reported, words := c.listen(stdout), <-lastWords
+		_ = cmd.Wait()
+		if c.err = reported; reported == nil {
+			c.err = errChild.With("cause", strings.TrimSuffix(cmd.ProcessState.String()+", "+words, ", "))
+		}
+	}()
+	return nil
+}
+
+// listen reads reports until there are no more, and returns the failure that
+// they gave, if any.
+func (c *child) listen(stdout io.Reader) (failure error) {
+	defer c.stop()
+	for reports := json.NewDecoder(stdout); ; {
+		var r report
+		if reports.Decode(&r) != nil {
+			return nil
+		}
+		if r.Err != nil {
+			return r.Err
+		}
+		if r.Registered {
+			c.registered <- struct{}{}
+		}
+	}
+}
+
+// awaitRegistration allows time to start, to dial and to register.
+func (c *child) awaitRegistration() error {
+	limit := 3 * c.orders.Edge.Timeout
+	select {
+	case <-c.registered:
+		return nil
+	case <-c.done:
+		return c.err
+	case <-time.After(limit):
+		return errEdgeUnreachable.With("address", c.orders.Addr).Because(fmt.Errorf("no answer in %v", limit))
+	}
+}
+
+func (c *child) close() {
+	c.stop()
+	<-c.done
+}
+
+// childEnv is what it takes to load our binary and find the system's
+// certificates. The operator's keys and proxy settings stay behind.
+func childEnv() []string {
+	env := []string{} // nil would mean everything
+	for _, name := range []string{"SYSTEMROOT", "LD_LIBRARY_PATH", "SSL_CERT_FILE", "SSL_CERT_DIR"} {
+		if value, ok := os.LookupEnv(name); ok {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
+}
+
+// firstLine drains r and returns its start, where a crash names its cause.
+func firstLine(r io.Reader) string {
+	line, _ := bufio.NewReader(io.LimitReader(r, 300)).ReadString('\n')
+	_, _ = io.Copy(io.Discard, r)
+	return strings.TrimSpace(line)
+}

@@ -1,0 +1,101 @@
+package patch
+
+import (
+	"io/fs"
+	"slices"
+
+	"arenabridge/internal/platform/charset"
+	"arenabridge/internal/platform/fault"
+)
+
+// A File is the state of one path.
+type File struct {
+	Path   string // canonical: relative, with slashes, spelled as on disk
+	Exists bool
+	Data   []byte
+	Mode   fs.FileMode
+}
+
+// A Write takes one path from one state to another.
+type Write struct {
+	Before, After File
+	MovedFrom     string // where After's file was before the patch, if it was elsewhere
+}
+
+// A Plan is what a patch would do to the files as they are now.
+type Plan struct {
+	Changes []Change       // for people
+	Writes  []Write        // for the disk: one for each path, sorted
+	Notes   []*fault.Error // loose matches and the like, for agent and operator
+}
+
+// A MissingError says that the patch needs a file that does not exist.
+type MissingError struct{ Name string }
+
+func (e *MissingError) Error() string { return e.Unwrap().Error() }
+
+// Unwrap returns the refusal as a [fault.Error].
+func (e *MissingError) Unwrap() error {
+	return fault.Newf(fault.NotFound, "%s does not exist.", e.Name).Hintf("Check the path, or create the file instead.")
+}
+
+// Work is counted in bytes scanned, so that a patch which would take minutes
+// is refused in seconds.
+const (
+	maxWork    = 2 << 30 // beyond a few passes over each file
+	lineCost   = 128     // comparing a line, beyond its bytes
+	spliceCost = 1 << 10
+	looseCost  = 16 // splitting and indexing a file, for each byte
+)
+
+// A planner holds the state of one call to [Patch.Plan].
+type planner struct {
+	tree
+	charset charset.Charset
+	notes   []*fault.Error
+	work    int64
+}
+
+// Plan computes the patch's result. load maps a name as the patch spells it to
+// the canonical file; encoding names that of files without a byte order mark,
+// or is empty for UTF-8.
+func (p Patch) Plan(load func(name string) (File, error), encoding string) (Plan, error) {
+	named, err := charset.Named(encoding)
+	if err != nil {
+		return Plan{}, err
+	}
+	pl := planner{tree: newTree(load), charset: named, notes: slices.Clone(p.notes)}
+	if err := pl.loadSources(p.steps); err != nil {
+		return Plan{}, err
+	}
+	for _, s := range pl.slots {
+		pl.work -= 4 * looseCost * int64(len(s.before.Data))
+	}
+	for _, st := range p.steps {
+		if err := pl.play(st); err != nil {
+			return Plan{}, err
+		}
+	}
+	writes, err := pl.writes()
+	if err != nil {
+		return Plan{}, err
+	}
+	if len(writes) == 0 {
+		return Plan{}, fault.Newf(fault.Invalid, "The patch changes nothing.").
+			Hintf("The files already hold this content. Read them again if you expected otherwise.")
+	}
+	return Plan{Changes: pl.changes(writes), Writes: writes, Notes: pl.notes}, nil
+}
+
+func (p *planner) spend(count, cost int) error {
+	if p.work += int64(count) * int64(cost); p.work > maxWork {
+		return fault.Newf(fault.TooLarge, "The patch needs too much searching in files of this size.").
+			Hintf("Split it into smaller patches, or give hunks their right line numbers.")
+	}
+	return nil
+}
+
+func tooLarge(path string) error {
+	return fault.Newf(fault.TooLarge, "%s is, or would be, larger than the %d MiB that a patch may edit.", path, MaxFileSize>>20).
+		Hintf("Leave this file out of the patch.")
+}

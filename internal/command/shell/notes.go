@@ -1,0 +1,86 @@
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"arenabridge/internal/command/shell/sandbox"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/proc"
+)
+
+// The operator's wording of a result's notes. The agent's also says what to do.
+var (
+	warnChanged   = fault.Define(fault.Conflict, "command.protected_changed", "These protected files were changed: {names}.", "")
+	warnDeleted   = fault.Define(fault.Conflict, "command.protected_deleted", "These protected files were deleted: {names}.", "")
+	warnSurvivors = fault.Define(fault.Conflict, "command.survivors", "These processes could not be ended, and may belong to another user: {names}.", "")
+	warnUntraced  = fault.Define(fault.Conflict, "command.untraced",
+		"The process that watched over the command was killed, so some of what the command started may still be running.", "")
+	warnReplaced = fault.Define(fault.Conflict, "command.replaced",
+		"The sandbox lost its cover of files that were replaced from outside, as when an editor saves: {names}.", "")
+
+	noteNoLimit   = fault.Define(fault.Invalid, "command.no_limit", "A terminal has no time limit, so the one that the agent gave was ignored.", "")
+	noteIdle      = fault.Define(fault.Unavailable, "command.idle", "The terminal had no input or output for {limit}.", "")
+	noteOverLimit = fault.Define(fault.Unavailable, "command.over_limit", "It was killed at its time limit of {limit}.", "")
+	noteLeftovers = fault.Define(fault.Conflict, "command.leftovers", "Background processes were ended with the command: {names}.", "")
+	noteGarbled   = fault.Define(fault.Invalid, "command.garbled", "Some output may not be valid {encoding}, and shows as \uFFFD.", "")
+	noteLoginPath = fault.Define(fault.Unavailable, "command.login_path", "PATH may be incomplete, because the login shell's could not be read: {cause}.", "")
+	noteUncovered = fault.Define(fault.Conflict, "command.uncovered", "The command was ended because a protected file was no longer covered.", "")
+	noteClosed    = fault.Define(fault.Unavailable, "command.uncompared_closed", "The workspace was closed before it could be compared.", "")
+	noteUnlisted  = fault.Define(fault.Unavailable, "command.uncompared", "The workspace could not be compared: {cause}.", "")
+	noteIgnored   = fault.Define(fault.Conflict, "command.now_ignored", "Now ignored, and so not compared: {names}.", "")
+	noteCut       = fault.Define(fault.TooLarge, "command.list_cut", "Only the first {max} of {count} files are listed.", "")
+)
+
+// note tells the operator remark, and the agent the rest.
+func (r *Result) note(remark *fault.Error, format string, args ...any) {
+	r.Remarks, r.Notes = append(r.Remarks, remark), append(r.Notes, fmt.Sprintf(format, args...))
+}
+
+// warn is note, for what is grave.
+func (r *Result) warn(warning *fault.Error, format string, args ...any) {
+	r.Warnings, r.Notes = append(r.Warnings, warning), append(r.Notes, "WARNING: "+fmt.Sprintf(format, args...))
+}
+
+// annotate adds to p's result what the exit code and the output leave unsaid.
+func (l *launch) annotate(p *Process, exit proc.Exit, cause error) {
+	r := &p.result
+	if l.Caveat != "" {
+		r.note(noteNoLimit, "%s", l.Caveat)
+	}
+	if r.TimedOut && l.Terminal {
+		r.note(noteIdle.With("limit", p.limit), "The terminal had no input or output for %v.", p.limit)
+	} else if r.TimedOut {
+		r.note(noteOverLimit.With("limit", p.limit), "Raise timeout_seconds (%g at most), or set terminal to true for no time limit.", MaxTimeout.Seconds())
+	}
+	if names := list(slices.DeleteFunc(exit.Leftovers, func(name string) bool { return name == sandbox.Program })); names != "" {
+		r.note(noteLeftovers.With("names", names),
+			"Background processes were ended with the command: %s. To keep a server running, run it in the foreground with terminal set to true.", names)
+	}
+	if names := list(exit.Survivors); len(exit.Survivors) > 0 {
+		r.warn(warnSurvivors.With("names", names), "these processes could not be ended, and may belong to another user: %s.", names)
+	}
+	if exit.Untraced {
+		r.warn(warnUntraced, "the process that watched over the command was killed, so some of what the command started may still be running.")
+	}
+	if p.garbled.Load() {
+		r.note(noteGarbled.With("encoding", l.charset.Name),
+			"Some output may not be valid %s, and shows as \uFFFD. If it is text, run the command again with its encoding, such as gbk.", l.charset.Name)
+	}
+	if _, err := proc.LoginPath(); exit.Code == 127 && err != nil {
+		r.note(noteLoginPath.Because(err), "PATH may be incomplete, because the login shell's could not be read: %v.", err)
+	}
+	if l.cell == nil {
+		return
+	}
+	if names := list(l.cell.Replaced()); names != "" {
+		r.warn(warnReplaced.With("names", names), "the sandbox lost its cover of files that were replaced from outside, as when an editor saves: %s.", names)
+	}
+	if exit.Killed && errors.Is(cause, errUncovered) {
+		r.note(noteUncovered, "The command was ended because a protected file was no longer covered. Run it again.")
+	}
+	text, _, _ := p.Text(0)
+	notes, remarks := l.cell.Explain(l.Command, text, exit.Code != 0)
+	r.Notes, r.Remarks = append(r.Notes, notes...), append(r.Remarks, remarks...)
+}

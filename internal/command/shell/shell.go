@@ -1,0 +1,149 @@
+package shell
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"unicode/utf16"
+
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/proc"
+)
+
+var errNoShell = fault.Define(fault.NotFound, "command.no_shell",
+	"The shell {name} was not found.",
+	"In Settings, give a shell's name or full path with no arguments, or leave it empty for the default.")
+
+// A shell is the program that interprets commands.
+type shell struct {
+	path string
+	name string // in lower case, with no folder or extension
+}
+
+// CheckShell reports whether name, a value of the shell setting, can be found.
+func CheckShell(name string) error {
+	_, err := identifyShell(name)
+	return err
+}
+
+// identifyShell waits for the login shell's PATH only if our own won't do.
+func identifyShell(setting string) (shell, error) {
+	if sh, err := findShell(setting, os.Environ()); err == nil {
+		return sh, nil
+	}
+	return findShell(setting, proc.Environ())
+}
+
+func findShell(setting string, env []string) (shell, error) {
+	// Not $SHELL: models write for bash, whatever the operator types in.
+	candidates := []string{"bash", "/bin/sh"}
+	switch {
+	case setting != "":
+		candidates = []string{strings.Trim(setting, `" `)} // Explorer copies a path in quotes
+	case runtime.GOOS == "windows":
+		system := filepath.Join(proc.Getenv(env, "SystemRoot"), "System32")
+		candidates = []string{"pwsh", filepath.Join(system, "WindowsPowerShell", "v1.0", "powershell.exe"), filepath.Join(system, "cmd.exe")}
+	}
+	for _, candidate := range candidates {
+		if path, err := proc.LookPath(candidate, env); err == nil {
+			return shell{path, strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".exe")}, nil
+		}
+	}
+	return shell{}, errNoShell.With("name", candidates[0])
+}
+
+// String tells a model what it must know to write for the shell.
+func (s shell) String() string {
+	switch s.name {
+	case "pwsh":
+		return "PowerShell 7 (pwsh): use PowerShell syntax; && and || work"
+	case "powershell":
+		return "Windows PowerShell 5.1: use PowerShell syntax; there is no && or ||, so write `a; if ($?) { b }`; > writes UTF-16"
+	case "cmd":
+		return "cmd.exe: use cmd syntax, on one line"
+	}
+	return s.name
+}
+
+// check refuses a command that the shell would not receive whole.
+func (s shell) check(command string) error {
+	length, limit := len(command), 100_000 // Linux passes no argument over 128 KiB
+	if runtime.GOOS == "windows" {
+		length, limit = len(utf16.Encode([]rune(command))), 30_000
+	}
+	if s.name == "cmd" {
+		if strings.ContainsAny(strings.TrimSpace(command), "\r\n") {
+			return fault.Newf(fault.Invalid, "cmd.exe would run only the first line of this command.").Hintf("Join the lines with &&.")
+		}
+		limit = 8000
+	}
+	if length > limit {
+		return fault.Newf(fault.TooLarge, "The command is %d long, and the limit is %d.", length, limit).
+			Hintf("Write a script to a file, and run that.")
+	}
+	return nil
+}
+
+// invoke fills in spec so that the shell runs command. With utf8, it switches
+// a Windows console from the system's code page.
+func (s shell) invoke(spec *proc.Spec, command string, utf8 bool) {
+	switch s.name {
+	case "pwsh", "powershell":
+		// npm and its kin are scripts, which the default policy forbids.
+		spec.Argv = []string{s.path, "-NoLogo", "-NoProfile", "-ExecutionPolicy", "Bypass"}
+		if !spec.Terminal {
+			spec.Argv = append(spec.Argv, "-NonInteractive")
+		}
+		script := powerShellRun
+		if utf8 {
+			script = powerShellUTF8 + script
+		}
+		spec.Argv = append(spec.Argv, "-Command", script)
+		spec.Env = proc.Setenv(spec.Env, "AB_COMMAND="+command+"\n\n"+powerShellStatus)
+	case "cmd":
+		command = strings.TrimSpace(command)
+		if utf8 {
+			command = "chcp 65001>nul & " + command
+		}
+		// With /s, cmd.exe strips the outer quotes and takes the rest as typed.
+		spec.Argv, spec.CmdLine = []string{s.path}, `cmd.exe /d /s /c "`+command+`"`
+	default:
+		spec.Argv = []string{s.path, "-c", command}
+	}
+}
+
+// PowerShell gets the command in a variable. No quoting can then go wrong, a
+// syntax error is reported after the switch to UTF-8, and errors stay plain
+// text, which -EncodedCommand would turn into XML.
+const (
+	powerShellUTF8 = `try { $OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false) } catch {}; `
+	powerShellRun  = `$ProgressPreference = 'SilentlyContinue'; $abCode = $null; $abCommand = $env:AB_COMMAND; $env:AB_COMMAND = $null; ` +
+		`Invoke-Expression $abCommand; if ($abCode) { $Host.SetShouldExit($abCode) }`
+
+	// Left alone, PowerShell exits with 1 whatever code a program failed with,
+	// and version 5.1 also does when a program only wrote to a redirected stderr.
+	powerShellStatus = `$abCode = if ($?) { 0 } elseif ($LASTEXITCODE) { $LASTEXITCODE } ` +
+		`elseif ($Error.Count -and $Error[0].FullyQualifiedErrorId -like 'NativeCommandError*') { 0 } else { 1 }`
+)
+
+// unattended returns the variables that keep programs from waiting for a
+// person, or from decorating their output for one.
+func unattended(terminal, utf8 bool) []string {
+	env := []string{
+		"PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "GH_PAGER=cat", "AWS_PAGER=", "SYSTEMD_PAGER=",
+		"EDITOR=false", "VISUAL=false", "GIT_EDITOR=false", "GIT_SEQUENCE_EDITOR=false", "GIT_MERGE_AUTOEDIT=no",
+		"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never",
+	}
+	if runtime.GOOS == "windows" {
+		env[0] = "PAGER=" // there is no cat, though git knows the name
+	}
+	if runtime.GOOS == "windows" && utf8 {
+		env = append(env, "PYTHONIOENCODING=utf-8")
+	}
+	if terminal {
+		// Python's newer prompt repaints the line for every key.
+		return append(env, "TERM=xterm-256color", "PYTHON_BASIC_REPL=1")
+	}
+	return append(env, "TERM=dumb", "NO_COLOR=1", "PYTHONUNBUFFERED=1")
+}

@@ -1,0 +1,213 @@
+// Package bridge is all that lives as long as one workspace is open: its
+// grants, actions, tools and tunnel. Closing it ends every one of them.
+// History and undo data last, in the ledger and the workspace's private folder.
+package bridge
+
+import (
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"arenabridge/internal/access"
+	"arenabridge/internal/action"
+	"arenabridge/internal/agent/gateway"
+	"arenabridge/internal/agent/mcpserver"
+	"arenabridge/internal/agent/modelrun"
+	"arenabridge/internal/agent/tunnel"
+	"arenabridge/internal/change/edit"
+	"arenabridge/internal/command"
+	"arenabridge/internal/command/shell"
+	"arenabridge/internal/extension/federation"
+	"arenabridge/internal/extension/lsp"
+	"arenabridge/internal/extension/skills"
+	"arenabridge/internal/extension/tasks"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
+	"arenabridge/internal/platform/secrets"
+	"arenabridge/internal/platform/settings"
+	"arenabridge/internal/tools"
+	"arenabridge/internal/workspace"
+	"arenabridge/internal/workspace/search"
+)
+
+// Each workspace has a private folder in the state folder.
+const (
+	privateFolders = "workspaces"
+	undoFolder     = "undo"
+)
+
+// Config is what a bridge borrows from its host.
+type Config struct {
+	Version    string
+	StateDir   string
+	Ledger     *ledger.Ledger
+	Changes    *notify.Hub
+	Settings   *settings.Store
+	Secrets    secrets.Store
+	Edge       tunnel.Edge
+	RemotePort int
+	// Admit refuses while everything is stopped.
+	Admit   func() error
+	Skills  *skills.Library
+	Servers *federation.Pool
+	Gateway *gateway.Gateway
+}
+
+// A Bridge serves one workspace.
+type Bridge struct {
+	Info       ledger.Workspace
+	Workspace  *workspace.Workspace
+	Credential *access.Credential // this workspace's mcp token
+	Registry   *access.Registry
+	Actions    *action.Engine
+	Edits      *edit.Queue
+	Commands   *command.Queue
+	Navigator  *lsp.Navigator
+	Tasks      *tasks.Queue
+	Gate       *tools.Gate
+	MCP        *mcpserver.Server
+
+	config   Config
+	commands *shell.Runner
+	runner   *modelrun.Runner
+	search   *search.Searcher
+
+	// reach orders the changes of who may call: connecting, inviting, disconnecting, closing.
+	reach  sync.Mutex
+	local  *access.Grant
+	link   *link
+	closed bool
+
+	mu         sync.Mutex // guards what is quick to read
+	connection Connection
+	tree       *workspace.Watcher
+}
+
+// Open starts serving a folder, once it has recovered from any crash there.
+func Open(config Config, dir string) (*Bridge, error) {
+	ws, err := workspace.Open(dir, policy(config))
+	if err != nil {
+		return nil, err
+	}
+	b := &Bridge{Workspace: ws, config: config, connection: Connection{State: Off}}
+	if err := b.assemble(); err != nil {
+		return nil, errors.Join(err, ws.Close())
+	}
+	return b, nil
+}
+
+func (b *Bridge) assemble() (err error) {
+	config := b.config
+	if b.Info, err = config.Ledger.Workspace(b.Workspace.Root()); err != nil {
+		return err
+	}
+	private := filepath.Join(config.StateDir, privateFolders, b.Info.ID)
+	if b.Credential, err = access.OpenCredential(access.TokenMCP, filepath.Join(private, "mcp.token")); err != nil {
+		return err
+	}
+	if b.Tasks, err = tasks.Open(config.Ledger, b.Info.ID, config.Changes); err != nil {
+		return err
+	}
+	b.Actions = action.NewEngine(config.Ledger, b.Info.ID, config.Changes)
+	if b.Edits, err = edit.Open(filepath.Join(private, undoFolder), b.Workspace, b.Actions, config.Changes); err != nil {
+		return err
+	}
+	b.Registry = access.NewRegistry(access.Config{
+		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes, OnEnd: b.Actions.CancelOwner,
+	})
+	b.commands = shell.New(shell.Config{
+		Workspace: b.Workspace, StateDir: config.StateDir, CacheDir: filepath.Join(private, "cache"),
+		Options:  b.commandOptions,
+		OnOutput: func() { config.Changes.Publish(notify.Output) },
+	})
+	b.search = search.New(b.Workspace)
+	b.Commands = command.NewQueue(b.commands, b.Actions)
+	b.Navigator = b.newNavigator()
+	b.Gate = tools.NewGate(tools.Parts{
+		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes,
+		Workspace: b.Workspace, Search: b.search, Actions: b.Actions, Edits: b.Edits, Commands: b.Commands,
+		Skills: config.Skills, Servers: config.Servers, Navigator: b.Navigator, Tasks: b.Tasks,
+	})
+	b.runner = b.newRunner()
+	b.MCP = mcpserver.New(b.Gate, config.Version)
+	return nil
+}
+
+func policy(config Config) workspace.Policy {
+	protected := config.Settings.Get().Protected
+	ours := []string{config.StateDir}
+	if executable, err := os.Executable(); err == nil {
+		ours = append(ours, executable)
+	}
+	return workspace.Policy{
+		Secret: protected.Secret, Sensitive: protected.Sensitive, Exempt: protected.Exempt,
+		SecretPaths: ours, SensitivePaths: config.Settings.Get().Skills.Mounts,
+	}
+}
+
+func (b *Bridge) commandOptions() shell.Options {
+	current := b.config.Settings.Get()
+	hidden := slices.Concat(current.SecretVariables(), federation.Variables(current.Servers))
+	return shell.Options{Shell: current.Shell, ReadOnly: current.SandboxReadOnly, Hidden: hidden}
+}
+
+// ApplySettings puts changed settings in force.
+func (b *Bridge) ApplySettings() error {
+	defer b.config.Changes.Publish(notify.Files)
+	return b.Workspace.SetPolicy(policy(b.config))
+}
+
+// WatchFolders announces changes in the given folders, in place of those watched before.
+func (b *Bridge) WatchFolders(folders []string) (err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.tree == nil {
+		if b.tree, err = b.Workspace.Watch(func() { b.config.Changes.Publish(notify.Files) }); err != nil {
+			return err
+		}
+	}
+	b.tree.Set(folders)
+	return nil
+}
+
+// Stop disconnects, and ends the local grant and all that it has under way too.
+func (b *Bridge) Stop(by ledger.By, reason string) {
+	b.reach.Lock()
+	defer b.reach.Unlock()
+	b.stop(by, reason)
+}
+
+func (b *Bridge) stop(by ledger.By, reason string) {
+	b.Registry.RevokeAll(by, reason, access.Paired, access.Local, access.Driven)
+	b.Navigator.Stop()
+	b.disconnect(by, reason, Connection{State: Off})
+}
+
+// Close ends everything that the bridge started, and returns when it is gone.
+func (b *Bridge) Close(by ledger.By) {
+	b.reach.Lock()
+	defer b.reach.Unlock()
+	b.closed = true
+	b.stop(by, "the workspace was closed")
+	b.closeTasks()
+	b.MCP.Close()
+	b.commands.Close()
+	b.search.Close()
+	b.Edits.Close()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.tree != nil {
+		_ = b.tree.Close()
+	}
+	_ = b.Workspace.Close()
+}
+
+// note records what has happened already, and so can't be refused.
+func (b *Bridge) note(what ledger.Type, by ledger.By, details ledger.Details) {
+	if err := b.config.Ledger.Record(ledger.Event{Type: what, By: by, WorkspaceID: b.Info.ID, Details: details}); err != nil {
+		slog.Error("recording an event", "type", what, "error", err)
+	}
+}

@@ -1,0 +1,131 @@
+package bridge
+
+import (
+	"time"
+
+	"arenabridge/internal/access"
+	"arenabridge/internal/agent/pairing"
+	"arenabridge/internal/command/shell"
+	"arenabridge/internal/extension/federation"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+)
+
+var (
+	errClosed = fault.Define(fault.Unavailable, "bridge.closed",
+		"This workspace has just been closed.", "Try again in the one that is open now.")
+	errOffline = fault.Define(fault.Conflict, "bridge.offline",
+		"A pairing code needs a connection that is online, and this one is {state}.", "Connect first, or wait until it is online.")
+)
+
+// CheckScope refuses a scope that this machine can't honour. A missing sandbox
+// is never made up for with a weaker mode.
+func CheckScope(scope access.Scope) error {
+	if scope.Commands == access.CommandsSandbox {
+		return shell.ProbeSandbox()
+	}
+	return nil
+}
+
+// WithServers fixes the servers that exist now on a scope, which may yet be narrowed as far as lowest.
+func WithServers(servers *federation.Pool, scope access.Scope, lowest access.Tier) access.Scope {
+	scope.Servers, scope.Pins = servers.Offer(func(tier string) bool { return lowest.Includes(access.Tier(tier)) })
+	return scope
+}
+
+// admit refuses to let anyone new in. It is asked under the reach lock, which
+// Stop and Close take afterwards, so that nobody slips in behind them.
+func (b *Bridge) admit() error {
+	if b.closed {
+		return errClosed
+	}
+	return b.config.Admit()
+}
+
+// LocalGrant returns the standing grant of the clients on this machine. A
+// grant never changes, so if it no longer fits the scope, the old grant ends and a new begins.
+func (b *Bridge) LocalGrant(scope access.Scope) (*access.Grant, error) {
+	b.reach.Lock()
+	defer b.reach.Unlock()
+	if err := b.admit(); err != nil {
+		return nil, err
+	}
+	b.retireLocal(scope, ledger.ByBridge)
+	if b.local != nil && b.local.Live() {
+		return b.local, nil
+	}
+	grant, err := b.Registry.Issue(access.Terms{Name: "Local clients", Scope: scope, Origin: access.Local}, ledger.ByBridge)
+	b.local = grant
+	return grant, err
+}
+
+// LiveLocalGrant returns the local grant, or nil if there is none just now. It issues none.
+func (b *Bridge) LiveLocalGrant() *access.Grant {
+	b.reach.Lock()
+	defer b.reach.Unlock()
+	if b.local == nil || !b.local.Live() {
+		return nil
+	}
+	return b.local
+}
+
+// RetireLocalGrant ends the local grant unless it fits the given scope.
+func (b *Bridge) RetireLocalGrant(scope access.Scope, by ledger.By) {
+	b.reach.Lock()
+	defer b.reach.Unlock()
+	b.retireLocal(scope, by)
+}
+
+// retireLocal spares a grant that a change of servers would give no new tool. One that is withdrawn leaves every grant by itself.
+func (b *Bridge) retireLocal(scope access.Scope, by ledger.By) {
+	if b.local == nil || b.local.Equal(scope) {
+		return
+	}
+	reached := func(tier string) bool { return scope.Tier.Includes(access.Tier(tier)) }
+	if b.local.Tier != scope.Tier || b.local.Commands != scope.Commands || b.config.Servers.Adds(b.local.Pins, scope.Pins, reached) {
+		b.Registry.End(b.local, by, "the local clients' access was changed")
+	}
+}
+
+// Terms are what the operator offers with a pairing code.
+type Terms struct {
+	Scope    access.Scope
+	GrantTTL time.Duration
+	Language string // of the prompt
+}
+
+// An Invitation is a pairing code, and all that goes with it. The code is not kept.
+type Invitation struct {
+	PublicURL    string             `json:"public_url"`
+	ListenURL    string             `json:"listen_url"`
+	ConnectorURL string             `json:"connector_url"` // for clients that pair by OAuth
+	Code         string             `json:"code"`
+	CodeID       string             `json:"code_id"`
+	Prompt       string             `json:"prompt"`
+	Tier         access.Tier        `json:"tier"`
+	Commands     access.CommandMode `json:"commands,omitempty"`
+	Expires      string             `json:"expires"`
+}
+
+// Invite issues a pairing code for the open connection.
+func (b *Bridge) Invite(terms Terms, by ledger.By) (Invitation, error) {
+	if err := CheckScope(terms.Scope); err != nil {
+		return Invitation{}, err
+	}
+	b.reach.Lock()
+	defer b.reach.Unlock()
+	connection := b.Connection()
+	if connection.State != Online {
+		return Invitation{}, errOffline.With("state", connection.State)
+	}
+	code, text, err := b.Registry.IssueCode(terms.Scope, terms.GrantTTL, by)
+	if err != nil {
+		return Invitation{}, err
+	}
+	b.update(func(c *Connection) { c.AddressChanged = false })
+	prompt, err := pairing.Prompt(terms.Language, connection.PublicURL, text, terms.Scope)
+	return Invitation{
+		PublicURL: connection.PublicURL, ListenURL: connection.ListenURL, ConnectorURL: connection.PublicURL + "/mcp",
+		Code: text, CodeID: code.ID, Prompt: prompt, Tier: code.Tier, Commands: code.Commands, Expires: ledger.Timestamp(code.Expires),
+	}, err
+}

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"arenabridge/internal/platform/ledger"
+)
+
+type logCmd struct {
+	Since  *int64 `placeholder:"SEQ" help:"Only the events after this one."`
+	Limit  uint   `placeholder:"N" help:"At most this many: the latest, or with --since, the first."`
+	Follow bool   `xor:"mode" help:"Keep printing new events, as JSON Lines under --json."`
+	Verify bool   `xor:"mode" help:"Check the hash chain instead."`
+}
+
+func (c logCmd) Run(e *env) error {
+	if c.Verify {
+		return show(e, "VerifyLog", nil, func(v ledger.Verification) string {
+			return fmt.Sprintf("The chain of %d events is whole. Its head is %s.", v.Events, v.Head)
+		})
+	}
+	query := ledger.Query{Limit: int(c.Limit), Latest: c.Since == nil && c.Limit > 0}
+	if c.Since != nil {
+		query.Since = *c.Since
+	}
+	events, err := fetchEvents(e, query)
+	if err != nil {
+		return err
+	}
+	if c.Follow {
+		return follow(e, events, query.Since)
+	}
+	var lines []string
+	for _, event := range events {
+		lines = append(lines, eventText(event))
+	}
+	return e.print(events, strings.Join(lines, "\n"))
+}
+
+// fetchEvents joins as many pages as the query's limit takes; zero takes all.
+func fetchEvents(e *env, query ledger.Query) ([]ledger.Event, error) {
+	events := []ledger.Event{}
+	for {
+		page, err := call[[]ledger.Event](e, "Events", query)
+		if err != nil {
+			return nil, err
+		}
+		if query.Latest {
+			events = slices.Concat(page, events)
+		} else {
+			events = append(events, page...)
+		}
+		if len(page) < ledger.MaxPage || len(page) == query.Limit {
+			return append([]ledger.Event{}, events...), nil
+		}
+		query.Limit = max(query.Limit-len(page), 0)
+		if query.Latest {
+			query.Before = page[0].Seq
+		} else {
+			query.Since = page[len(page)-1].Seq
+		}
+	}
+}
+
+// follow prints events, and then each later one, until it is interrupted or the bridge ends.
+func follow(e *env, events []ledger.Event, since int64) error {
+	changes, err := e.request(http.MethodGet, "changes", nil)
+	if err != nil {
+		return err
+	}
+	defer changes.Body.Close()
+	for notices := bufio.NewScanner(changes.Body); err == nil; {
+		for _, event := range events {
+			if err := e.print(event, eventText(event)); err != nil {
+				return err
+			}
+			since = event.Seq
+		}
+		if !notices.Scan() {
+			err = errLost
+			break
+		}
+		events, err = fetchEvents(e, ledger.Query{Since: since})
+	}
+	if e.ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+func eventText(event ledger.Event) string {
+	var refused, exit string
+	if len(event.Refused) > 0 {
+		refused = "refused " + strings.Join(event.Refused, ", ")
+	}
+	if event.ExitCode != nil {
+		exit = fmt.Sprint("exit ", *event.ExitCode)
+	}
+	about := words("  ", event.ActionID, event.Kind, event.Tool, event.Name, event.Model, event.Tier, event.Status, event.Code, event.Query,
+		event.Command, exit, strings.Join(event.Paths, ", "), refused, event.Via, event.URL, event.Reason)
+	return fmt.Sprintf("%5d  %s  %-18s  %-21s  %s", event.Seq, localTime(event.Time, ""), event.Type,
+		words("/", string(event.Actor), string(event.Door)), oneLine(about))
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/alecthomas/kong"
+
+	"arenabridge/internal/action"
+	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/operator"
+	"arenabridge/internal/operator/doctor"
+	"arenabridge/internal/platform/httpguard"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/tests/releasetest"
+)
+
+const referenceIntro = `# Command reference
+
+<!-- Generated: go test ./internal/operator/cli -run Reference -update -->
+
+"arenabridge" alone opens the window. On Windows, the program for a terminal is "arenabridge-cli.exe". All but "open",
+"serve", "doctor" and "version" talk to the running bridge; while that has a window, [some are refused](approvals.md#who-may-approve).
+
+| For every command | |
+|---|---|
+| "--state DIR" | The [state folder](settings.md#the-state-folder), by which the running bridge is found |
+| "--json" | stdout is one JSON value (JSON Lines under "--follow"). Any failure, wrong usage too, is "{error: {code, message, hint}}" |
+| Exit status | 0 done, 1 failed or refused, 2 wrong usage. "doctor" gives 0 whatever it finds: read its "ok" |
+`
+
+func TestTheReferenceIsCurrentAndNothingReleasedIsGone(t *testing.T) {
+	facts := slices.Concat(
+		releasetest.Fields[httpguard.Failure]("any failure gives "),
+		releasetest.Fields[bridge.Invitation]("connect gives "),
+		releasetest.Fields[operator.Action]("show gives "),
+		releasetest.Fields[[]operator.Grant]("grants gives "),
+		releasetest.Fields[action.Unattended]("unattended on gives "),
+		releasetest.Fields[[]ledger.Event]("log gives "),
+		releasetest.Fields[ledger.Verification]("log --verify gives "),
+		releasetest.Fields[operator.Status]("status gives "),
+		releasetest.Fields[operator.Token]("token gives "),
+		releasetest.Fields[doctor.Report]("doctor gives "),
+	)
+	var page strings.Builder
+	page.WriteString(strings.ReplaceAll(referenceIntro, `"`, "`"))
+	model, group := kong.Must(&grammar{}).Model, ""
+	for _, flag := range model.Flags {
+		facts = append(facts, "any command takes --"+flag.Name)
+	}
+	for _, command := range model.Leaves(true) {
+		if title := command.ClosestGroup().Title; title != group {
+			group = title
+			fmt.Fprintf(&page, "\n## %s\n", title)
+		}
+		var rows, required []string
+		usage := command.Path()
+		for i, arg := range command.Positional {
+			name := strings.ToUpper(arg.Name)
+			if arg.Required {
+				required = append(required, fmt.Sprint("argument ", i+1))
+			} else {
+				name = "[" + name + "]"
+			}
+			usage += " " + name
+			rows = append(rows, fmt.Sprintf("- `%s`: %s\n", strings.ToUpper(arg.Name), arg.Help))
+			facts = append(facts, fmt.Sprintf("%s takes argument %d", command.Path(), i+1))
+		}
+		for _, flag := range command.Flags {
+			spelling := strings.Replace(flag.Summary(), "=", " ", 1)
+			if flag.Required {
+				usage, required = usage+" "+spelling, append(required, "--"+flag.Name)
+			}
+			rows = append(rows, fmt.Sprintf("- `%s`: %s\n", spelling, flag.Help))
+			facts = append(facts, command.Path()+" takes --"+flag.Name)
+		}
+		facts = append(facts, fmt.Sprintf("%s requires %v", command.Path(), required))
+		fmt.Fprintf(&page, "\n### `%s`\n\n%s\n", usage, strings.TrimSpace(command.Help+"\n\n"+strings.Join(rows, "")))
+	}
+	releasetest.Page(t, "../../../docs/cli.md", page.String())
+	releasetest.Keeps(t, "testdata/released.txt", facts)
+}

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"arenabridge/internal/action"
+	"arenabridge/internal/operator"
+	"arenabridge/internal/platform/fault"
+)
+
+type pendingCmd struct{}
+
+func (pendingCmd) Run(e *env) error {
+	return show(e, "Pending", nil, func(actions []operator.Action) string { return actionTable(actions, "Nothing waits.") })
+}
+
+type showCmd struct {
+	ID actionID `arg:"" help:"An action's id, from pending or log."`
+}
+
+func (c showCmd) Run(e *env) error {
+	shown, err := call[operator.Action](e, "Show", c.ID)
+	if err != nil {
+		return err
+	}
+	if shown.Patch != nil {
+		shown.Patch.Texts = nil // whole files are for the window; the diff is here
+	}
+	text := actionText(shown)
+	if shown.Command != nil {
+		output, err := call[operator.Output](e, "Output", operator.OutputRequest{ID: shown.ID})
+		if err != nil {
+			return err
+		}
+		text = words("\n", text, outputText(output))
+	}
+	return e.print(shown, text)
+}
+
+type approveCmd struct {
+	ID       actionID `arg:"" help:"An action's id, from pending or log."`
+	Tier     tier     `placeholder:"TIER" help:"For a pairing: a lower tier than it asked for."`
+	Remember bool     `help:"For a command: allow exactly this one again for this grant. For a call: always allow its tool."`
+	Digest   string   `help:"Approve only if the action still has this digest (default: the one last shown)."`
+}
+
+func (c approveCmd) Run(e *env) error {
+	approved, err := call[operator.Action](e, "Approve", operator.ApproveRequest{ID: string(c.ID), Tier: string(c.Tier), Remember: c.Remember, Digest: c.Digest})
+	if err != nil {
+		return err
+	}
+	if approved.Error != nil && approved.Status.IsError() {
+		return approved.Error
+	}
+	if approved.Status == action.Pending {
+		return fault.Newf(fault.Conflict, "Another patch changed the same files first, so %s was computed again.", c.ID).Hintf("Look at it again, then decide.")
+	}
+	return e.print(approved, outcomeText(approved))
+}
+
+type denyCmd struct {
+	ID     actionID `arg:"" help:"An action's id, from pending or log."`
+	Reason string   `placeholder:"TEXT" help:"Tell the agent why."`
+}
+
+func (c denyCmd) Run(e *env) error {
+	return show(e, "Deny", operator.DenyRequest{ID: string(c.ID), Reason: c.Reason}, outcomeText)
+}
+
+type cancelCmd struct {
+	ID actionID `arg:"" help:"An action's id, from pending or log."`
+}
+
+func (c cancelCmd) Run(e *env) error { return show(e, "Cancel", c.ID, outcomeText) }
+
+type undoCmd struct {
+	ID    string `arg:"" optional:"" help:"A patch's id."`
+	Grant string `placeholder:"ID" help:"Undo every patch of this grant instead, the latest first."`
+}
+
+func (c undoCmd) Validate() error {
+	if (c.ID == "") == (c.Grant == "") {
+		return errors.New("give either a patch's id or --grant")
+	}
+	return nil
+}
+
+func (c undoCmd) Run(e *env) error {
+	if c.Grant != "" {
+		return show(e, "UndoRun", c.Grant, func(undone []operator.Action) string { return actionTable(undone, "") })
+	}
+	return show(e, "Undo", c.ID, outcomeText)
+}
+
+type unattendedCmd struct {
+	On  unattendedOnCmd  `cmd:"" help:"Write the patches of the grants alive now without approval, sensitive files aside."`
+	Off unattendedOffCmd `cmd:"" help:"Ask for approval again."`
+}
+
+type unattendedOnCmd struct {
+	Confirm bool     `help:"You accept that patches are written unseen."`
+	Grant   string   `placeholder:"ID" help:"Cover only this grant."`
+	For     duration `placeholder:"1h" help:"Turn it off again after this long."`
+}
+
+func (c unattendedOnCmd) Run(e *env) error {
+	request := operator.UnattendedRequest{Confirm: c.Confirm, Grant: c.Grant, For: string(c.For)}
+	return show(e, "UnattendedOn", request, func(u action.Unattended) string { return "Unattended mode is " + unattendedText(u) + "." })
+}
+
+type unattendedOffCmd struct{}
+
+func (unattendedOffCmd) Run(e *env) error {
+	return e.do("UnattendedOff", nil, "Unattended mode is off.")
+}
+
+func unattendedText(u action.Unattended) string {
+	if !u.On {
+		return "off"
+	}
+	return "on for " + strings.Join(u.Grants, ", ") + " until " + localTime(u.Until, "you turn it off")
+}

@@ -1,0 +1,54 @@
+package mutate
+
+var guards = []guard{
+	// Reach.
+	{"the tier ceiling", "access/scope.go", "if !s.Tier.Includes(tier) {", "if false {", "agent/pairing"},
+	{"a tool's tier", "tools/gate.go", "if !grant.Tier.Includes(t.tier) {", "if false {", "tools"},
+	{"the plan tier never writes", "change/edit/queue.go", "if !grant.Tier.Includes(access.TierCode) {", "if false {", "change/edit"},
+	{"a grant sees only its own actions", "tools/tool_action.go", "view.OwnerID != c.grant.ID", "false", "tools"},
+	{"only the window widens reach", "operator/operator.go", "if o.host.Window &&", "if false &&", "operator"},
+
+	// Pairing.
+	{"a code's single use", "access/code.go", `code.holder != "" && code.holder != holder`, "false", "agent/pairing"},
+	{"a code's expiry", "access/code.go", `code.holder == "" && time.Now().After(code.Expires)`, "false", "access"},
+	{"a claim's verifier", "agent/pairing/pairing.go", "if !access.SameSecret(", "if false && !access.SameSecret(", "agent/pairing"},
+
+	// Approvals.
+	{"an approval's single use", "action/run.go", `next.Status, next.Expires = Running, ""`, `next.Status, next.Asked = Approved, false`, "action"},
+	{"an approval's digest", "action/decide.go", "decision.Digest != a.view.Digest", "false", "action"},
+	{"a revision voids an approval", "action/engine.go", "if next.Status != Running {", "if false {", "action"},
+	{"a preview waits for its agent", "action/decide.go", "if next.Asked {", "if true {", "action"},
+	{"the hash check at the write", "change/journal/inspect.go", "bytes.Equal(s.file.Data, v.data)", "bytes.Equal(nil, nil)", "change/edit"},
+	{"sensitive files when unattended", "change/edit/plan.go", "return !detail.Sensitive && !slices.ContainsFunc(detail.Paths(), q.protected)", "return true", "change/edit"},
+	{"later grants when unattended", "action/unattended.go", "slices.Contains(u.owners, ownerID)", "len(u.owners) > 0", "change/edit"},
+	{"remembered commands when unattended", "command/queue.go", " && !q.actions.Unattended().On", "", "command"},
+	{"nothing runs off the record", "action/engine.go", "attached, events...); err != nil {", "attached, events...); false {", "action"},
+
+	// Listeners.
+	{"the separation of credentials", "access/credential.go", "if !SameSecret(given, c.Token()) {", `if given == "" {`, "host"},
+	{"a grant's token", "access/registry.go", "g.token == given", "given != digestOf(``)", "host"},
+	{"Host", "platform/httpguard/guard.go", "case !l.knowsHost(r.Host):", "case false:", "host"},
+	{"Origin", "platform/httpguard/guard.go", "len(origins) == 1 && !l.knowsOrigin(origins[0])", "false", "host"},
+
+	// Files and processes.
+	{"the workspace boundary: paths", "workspace/resolve.go", `!ok || rel == ".." || strings.HasPrefix(rel, "../")`, "!ok && false", "workspace"},
+	{"the workspace boundary: links", "workspace/sys_unix.go", "|unix.O_NOFOLLOW", "", "workspace"},
+	{"secret names", "workspace/names.go", "case secretFolders[name], secretFiles[name], secretExtensions[extension]:", "case false:", "workspace"},
+	{"the state folder is secret", "host/bridge/bridge.go", "ours := []string{config.StateDir}", "ours := []string{}", "host"},
+	{"the scrubbed environment", "platform/proc/env.go", `strings.HasPrefix(strings.ToUpper(name), "ARENABRIDGE_")`, "false", "command/shell"},
+	{"model keys leave the environment", "command/shell/start.go", "proc.Environ(options.Hidden...)", "proc.Environ()", "command/shell"},
+	{"the sandbox mode confines", "command/queue.go", "grant.Commands == access.CommandsSandbox && !request.Unsandboxed", "false", "command"},
+	{"no remembered way out of the sandbox", "command/queue.go", "decision.Remember && grant.Commands == access.CommandsSandbox", "false", "command"},
+
+	// Skills.
+	{"a skill's name rule", "extension/skills/manifest.go", "if !validName.MatchString(m.Name) {", "if false {", "extension/skills"},
+	{"a skill's name is its folder's", "extension/skills/manifest.go", "fold(m.Name) != fold(folder)", "false", "extension/skills"},
+	{"a skill's other fields are kept", "extension/skills/manifest.go", "m.Fields[key] = value", "", "extension/skills"},
+	{"a skill's links are not listed", "extension/skills/read.go", "!entry.IsDir() && !entry.Type().IsRegular(), ", "", "extension/skills"},
+	{"a zip's links are not installed", "extension/skills/bundle.go", "case !entry.Mode().IsRegular():", "case false:", "extension/skills"},
+	{"containment: a file is in the listing", "extension/skills/read.go", `return "", errNoFile.With("path", file).With("name", content.Name)`, "i, content.Files = 0, []string{wanted}", "extension/skills"},
+	{"containment: a zip stays in its folder", "extension/skills/bundle.go", `return errEscapes.With("path", entry.Name)`, "", "extension/skills"},
+	{"skills_can_execute", "tools/tool_health.go", "skills_can_execute: false", "skills_can_execute: true", "tools"},
+	{"allowed-tools grants nothing", "tools/tool_skills.go", "content, err := c.Skills.Read(args.Name)",
+		"content, err := c.Skills.Read(args.Name); if len(content.AllowedTools) > 0 { c.grant.Tier = access.TierExec }", "extension/skills"},
+}

@@ -1,0 +1,199 @@
+//go:build packages && linux
+
+package packaging
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+const webView2Key = `HKCU\Software\Microsoft\EdgeUpdate\Clients\{F3017226-FE2A-4295-8BDF-00C3A9A7E4C5}`
+
+// TestWindows is one user's life with the packages, in a new Wine prefix.
+func TestWindows(t *testing.T) {
+	profile := newPrefix(t)
+	programs := filepath.Join(profile, "AppData/Local/Programs/ArenaBridge")
+	console := filepath.Join(programs, "arenabridge-cli.exe")
+	state := filepath.Join(profile, "AppData/Local/arenabridge")
+	entry := filepath.Join(profile, "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/ArenaBridge.lnk")
+	setup := built(t, "-setup.exe")
+
+	// This comes first: it leaves WebView2 registered, so the real installer stays off the network.
+	fetchWebView2FromStandIn(t)
+
+	stick := filepath.Join(t.TempDir(), "U 盘")
+	run(t, "unzip", "-q", built(t, ".zip"), "-d", stick)
+	portable := filepath.Join(stick, "ArenaBridge/arenabridge-cli.exe")
+	stop := serve(t, portable, t.TempDir())
+	stop()
+	mustExist(t, true, filepath.Join(stick, "ArenaBridge/data/ledger.db"))
+	mustExist(t, false, state)
+
+	wine(t, 0, setup, "/S")
+	mustExist(t, true, entry)
+	mustHoldOnly(t, programs, append(windowsFiles, "uninstall.exe"))
+
+	project := t.TempDir()
+	check(t, os.WriteFile(filepath.Join(project, "说明.txt"), []byte("one\r\n"), 0o644))
+	stop = serve(t, console, project)
+	patch := mainJob(t, console)
+	mustRead(t, project, "说明.txt", "two\r\n")
+	wine(t, 3, setup, "/S") // not over a running program
+	stop()
+
+	check(t, os.WriteFile(filepath.Join(programs, "arenabridge.exe"), []byte("an older release"), 0o755))
+	wine(t, 0, setup, "/S")
+	mustHoldOnly(t, programs, append(windowsFiles, "uninstall.exe"))
+	stop = serve(t, console, project)
+	wine(t, 0, console, "undo", patch)
+	mustRead(t, project, "说明.txt", "one\r\n")
+	stop()
+
+	wine(t, 0, filepath.Join(programs, "uninstall.exe"), "/S")
+	// The uninstaller hands over to a copy of itself, and returns at once.
+	for deadline := time.Now().Add(time.Minute); exists(entry) && time.Now().Before(deadline); {
+		time.Sleep(50 * time.Millisecond)
+	}
+	mustExist(t, false, entry)
+	mustExist(t, false, programs)
+	mustExist(t, true, filepath.Join(state, "ledger.db"))
+
+	shared := t.TempDir()
+	check(t, os.WriteFile(filepath.Join(shared, "README.txt"), []byte("mine"), 0o644))
+	wine(t, 0, setup, "/S", "/D=Z:"+strings.ReplaceAll(shared, "/", `\`))
+	mustExist(t, true, filepath.Join(shared, "ArenaBridge/arenabridge.exe"))
+	mustRead(t, shared, "README.txt", "mine")
+}
+
+// newPrefix prepares Wine as build/wine/test does, and returns the user's profile.
+func newPrefix(t *testing.T) string {
+	prefix := t.TempDir()
+	for name, value := range map[string]string{
+		"WINEPREFIX": prefix, "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
+		"LC_ALL": "C.UTF-8", "DISPLAY": "", "WAYLAND_DISPLAY": "", "ARENABRIDGE_STATE": "", "http_proxy": "", "HTTP_PROXY": "",
+	} {
+		t.Setenv(name, value)
+	}
+	check(t, exec.Command("wineserver", "--persistent=60").Run())
+	t.Cleanup(func() { _ = exec.Command("sh", "-c", "wineserver --kill; wineserver --wait").Run() }) // this prefix's alone
+	wine(t, 0, "wineboot", "--init")
+	run(t, "x86_64-w64-mingw32-ld", "--shared", "-e", "0", "../../../build/wine/bcryptprimitives.def",
+		"-o", filepath.Join(prefix, "drive_c/windows/system32/bcryptprimitives.dll"))
+	profiles, _ := filepath.Glob(filepath.Join(prefix, "drive_c/users/*/AppData"))
+	return filepath.Dir(profiles[0])
+}
+
+// wine runs a program that must end with the status. Its output goes to a
+// file, since Wine's services would keep a pipe open.
+func wine(t *testing.T, status int, args ...string) []byte {
+	t.Helper()
+	output, err := os.CreateTemp(t.TempDir(), "")
+	check(t, err)
+	defer output.Close()
+	cmd := exec.CommandContext(t.Context(), "wine", args...)
+	cmd.Stdout = output
+	if err := cmd.Run(); cmd.ProcessState.ExitCode() != status {
+		t.Fatalf("%q: want status %d, got %v\n%s", args, status, err, read(t, output.Name()))
+	}
+	return read(t, output.Name())
+}
+
+// fetchWebView2FromStandIn runs our installer script, compiled with a loopback address for Microsoft's.
+func fetchWebView2FromStandIn(t *testing.T) {
+	dir, files := t.TempDir(), t.TempDir()
+	check(t, os.WriteFile(filepath.Join(files, "arenabridge.exe"), nil, 0o644))
+	run(t, "makensis", "-XTarget amd64-unicode", "-XRequestExecutionLevel user", "-XOutFile "+dir+"/bootstrapper.exe",
+		"-XSilentInstall silent", "-XSection", "-XWriteRegStr HKCU "+strings.TrimPrefix(webView2Key, `HKCU\`)+" pv 120.0.0.1", "-XSectionEnd")
+	var fetches atomic.Int32
+	standIn := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if fetches.Add(1) == 1 {
+			http.NotFound(w, r)
+			return
+		}
+		http.ServeFile(w, r, dir+"/bootstrapper.exe")
+	}))
+	defer standIn.Close()
+	run(t, "convert", "-size", "16x16", "xc:black", dir+"/icon.ico")
+	run(t, "makensis", "-INPUTCHARSET", "UTF8", "-DVERSION=0", "-DNUMBERS=0.0.0.0", "-DFILES="+files, "-DICON="+dir+"/icon.ico",
+		"-DOUTPUT="+dir+"/setup.exe", "-DWEBVIEW2_URL="+standIn.URL+"/runtime", "../../../build/package/windows/installer.nsi")
+
+	wine(t, 4, dir+"/setup.exe", "/S") // the download fails, and it says so
+	wine(t, 0, dir+"/setup.exe", "/S")
+	wine(t, 0, dir+"/setup.exe", "/S")
+	if fetches.Load() != 2 {
+		t.Fatalf("%d fetches, want one that failed, one that worked, and none once it is there", fetches.Load())
+	}
+}
+
+func serve(t *testing.T, program, project string) (stop func()) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "wine", program, "serve", "--json", "--workspace", "Z:"+project,
+		"--api-port", "0", "--mcp-port", "0", "--admin-port", "0")
+	stdout, err := cmd.StdoutPipe()
+	check(t, err)
+	check(t, cmd.Start())
+	var ready map[string]any
+	if err := json.NewDecoder(stdout).Decode(&ready); err != nil || ready["error"] != nil {
+		t.Fatalf("%s did not start: %v %v", program, err, ready)
+	}
+	return func() {
+		check(t, cmd.Process.Signal(os.Interrupt))
+		_ = cmd.Wait() // Wine may end it before it can
+	}
+}
+
+// mainJob pairs an agent by its prompt, with loopback for a tunnel, and approves its patch.
+func mainJob(t *testing.T, console string) (patch string) {
+	var invitation struct{ Prompt string }
+	check(t, json.Unmarshal(wine(t, 0, console, "connect", "--tier", "code", "--via", "external", "--confirm", "--json"), &invitation))
+	home := t.TempDir()
+	approve := func(script string) string {
+		agent := exec.CommandContext(t.Context(), "sh", "-c", script)
+		agent.Dir, agent.Env, agent.Stderr = home, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}, os.Stderr
+		check(t, agent.Start())
+		var pending []struct{ ID string }
+		for deadline := time.Now().Add(time.Minute); len(pending) == 0; {
+			if time.Now().After(deadline) {
+				t.Fatalf("nothing came of %q", script)
+			}
+			check(t, json.Unmarshal(wine(t, 0, console, "pending", "--json"), &pending))
+		}
+		wine(t, 0, console, "show", pending[0].ID)
+		wine(t, 0, console, "approve", pending[0].ID)
+		check(t, agent.Wait())
+		return pending[0].ID
+	}
+	approve(regexp.MustCompile(`(?m)^cd ~ .*client\.py pair .*$`).FindString(invitation.Prompt))
+	return approve(`python3 client.py read 说明.txt && python3 client.py call edit_files ` +
+		`'{"edits": [{"path": "说明.txt", "old_string": "one", "new_string": "two"}]}'`)
+}
+
+func mustRead(t *testing.T, dir, name, want string) {
+	t.Helper()
+	if got := read(t, dir, name); string(got) != want {
+		t.Fatalf("%s holds %q, want %q", name, got, want)
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func mustExist(t *testing.T, want bool, path string) {
+	t.Helper()
+	if exists(path) != want {
+		t.Errorf("%s exists: %t, want %t", path, !want, want)
+	}
+}

@@ -1,0 +1,112 @@
+// Package search lists, finds and greps a workspace, and words the answers for
+// a model: terse, in a fixed order, and saying all that was left out.
+//
+// A search makes two passes. The first counts the matches in every file, in
+// parallel, and keeps only the counts. The second reads again the few files on
+// the page that was asked for. So totals are exact, and memory does not grow
+// with the number of matching lines.
+package search
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/workspace"
+)
+
+// Together these stay under the 25 seconds for which a client waits.
+const (
+	countTime = 18 * time.Second
+	showTime  = 5 * time.Second
+)
+
+// A Result is the answer to a query.
+type Result struct {
+	Text      string   // complete in itself, and at most 64 KiB
+	Total     int      // matching files, lines or entries, shown or not
+	Truncated bool     // more follows this page, or time ran out
+	Paths     []string // the files whose content was shown
+}
+
+// A Searcher searches one workspace. It is safe for concurrent use.
+type Searcher struct {
+	workspace *workspace.Workspace
+	index     *index
+	scans     atomic.Int32 // under way
+}
+
+// New returns a Searcher, which takes no memory or time until it is used.
+func New(ws *workspace.Workspace) *Searcher {
+	return &Searcher{workspace: ws, index: newIndex(ws, indexBytes)}
+}
+
+// Close stops the indexing that follows a search, and waits for it. Left
+// alone, that ends by itself.
+func (s *Searcher) Close() { s.index.close() }
+
+// A scope is the set of files that one query covers.
+type scope struct {
+	workspace.WalkOptions
+	glob    glob
+	skipped skipped
+	late    bool // time ran out before all were seen
+}
+
+func (s *Searcher) newScope(dir, pattern string, includeIgnored bool) (*scope, error) {
+	base, err := s.workspace.Resolve(dir)
+	if err != nil {
+		return nil, err
+	}
+	glob, err := compileGlob(pattern, base, s.workspace.Root())
+	return &scope{Path: base, IncludeIgnored: includeIgnored, glob: glob}, err
+}
+
+// each visits, from several goroutines, the entries in scope other than folders.
+func (s *Searcher) each(ctx context.Context, in *scope, visit func(context.Context, workspace.Node)) error {
+	ctx, cancel := context.WithTimeout(ctx, countTime)
+	defer cancel()
+	s.scans.Add(1)
+	defer s.scans.Add(-1)
+	err := s.workspace.Scan(ctx, in.WalkOptions, func(n workspace.Node) error {
+		s.giveWay()
+		hidden := n.Class == workspace.Secret || n.Ignored
+		switch {
+		case !n.Dir && !in.glob.match(n.Path):
+			if !hidden && in.glob.matchOtherCase(n.Path) {
+				in.skipped.add(otherCase, n.Path)
+			}
+		case n.Class == workspace.Secret:
+			in.skipped.add(secret, n.Path)
+		case n.Ignored:
+			in.skipped.add(ignored, n.Path)
+		case n.Unreadable:
+			in.skipped.add(unreadable, n.Path+"/")
+		case !n.Dir:
+			visit(ctx, n)
+		}
+		return nil
+	})
+	if in.late = errors.Is(err, context.DeadlineExceeded); in.late {
+		return nil
+	}
+	return err
+}
+
+// giveWay keeps a crowd of searches from holding up everything else. Left to
+// the scheduler, each would run for 10 ms, and a Stop would wait behind them all.
+func (s *Searcher) giveWay() {
+	if s.scans.Load() > 1 {
+		runtime.Gosched()
+	}
+}
+
+func checkPage(limit, offset int) error {
+	if limit < 0 || offset < 0 {
+		return fault.Newf(fault.Invalid, "limit and offset can't be negative.").Hintf("Leave them out to get the first page.")
+	}
+	return nil
+}
