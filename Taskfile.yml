@@ -88,6 +88,12 @@ tasks:
     deps: [{ task: setup, vars: { FOR: wine } }]
     cmd: build/wine/test {{.CLI_ARGS | default "./..."}}
 
+  generate:
+    desc: Write the command line's client and the interface's types from the operator's methods
+    cmds:
+      - go run ./internal/operator/admin/clientgen
+      - go run -tags bindings ./app
+
   lint:
     desc: Check the Go, TypeScript and Python sources
     cmds:

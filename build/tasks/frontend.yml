@@ -26,10 +26,6 @@ tasks:
     desc: Check the interface's source, and that its types match Go's
     deps: [install]
     cmds:
-      - task: bindings
-      - git diff --exit-code frontend/src/api/types.gen.ts
+      - task: :generate
+      - git diff --exit-code frontend/src/api/types.gen.ts internal/operator/admin/client_gen.go
       - npm run --silent --prefix frontend lint
-
-  bindings:
-    desc: Generate the interface's TypeScript types from Go's
-    cmd: go run -tags bindings ./app

@@ -27,18 +27,6 @@ const (
 	MaxPending = 50
 )
 
-// A Kind tells the operator's screens how to show an action.
-type Kind string
-
-// The kinds.
-const (
-	KindPairing Kind = "pairing"
-	KindPatch   Kind = "patch"
-	KindCommand Kind = "command"
-	KindInput   Kind = "input"
-	KindCall    Kind = "call"
-)
-
 // A Status is a place in an action's life.
 type Status string
 

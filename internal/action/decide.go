@@ -33,7 +33,7 @@ func (e *Engine) Approve(id string, decision Decision) (View, error) {
 		return View{}, notPending(a.view)
 	case decision.Digest != "" && decision.Digest != a.view.Digest:
 		return View{}, errChanged.With("id", id)
-	case decision.Tier != "" && a.Kind != KindPairing, decision.Remember && a.Kind != KindCommand:
+	case decision.Tier != "" && !a.Kind.Traits().TakesTier, decision.Remember && !a.Kind.Traits().Rememberable:
 		return View{}, errNoTerms.With("id", id).With("kind", a.Kind)
 	}
 	if a.Check != nil {
@@ -100,7 +100,7 @@ func (e *Engine) advance(a *action) {
 		return
 	}
 	rule := a.AllowedBy
-	if rule == "" && e.unattended.covers(a.Owner.ID) && a.Routine != nil && a.Routine() {
+	if rule == "" && a.Kind.Traits().Unattended && e.unattended.covers(a.Owner.ID) && a.Routine != nil && a.Routine() {
 		rule = ledger.AutoUnattended
 	}
 	if rule == "" {

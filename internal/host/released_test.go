@@ -7,6 +7,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -24,7 +25,9 @@ import (
 
 var release = flag.String("release", "", "add a state folder written by this version to testdata/states, under this name")
 
-func TestEveryReleasedRouteIsServed(t *testing.T) {
+// A line of released.txt is a listener, a method, a path, and then the status and a
+// word of the answer. A POST carries an empty object, which each route refuses in its own way.
+func TestEveryReleasedRouteGivesItsAnswer(t *testing.T) {
 	h := hosttest.Start(t, nil)
 	remote := h.Pair("ask")
 	listeners := map[string][2]string{
@@ -36,8 +39,9 @@ func TestEveryReleasedRouteIsServed(t *testing.T) {
 	for route := range strings.Lines(string(routes)) {
 		words := strings.Fields(route)
 		listener, body := listeners[words[0]], map[string]any{"POST": args{}}[words[1]]
-		if got := hosttest.Post(t, listener[0]+words[2], body, map[string]string{"Authorization": "Bearer " + listener[1]}); got.Status == 404 || got.Status == 405 {
-			t.Errorf("%s: %d %s", words, got.Status, got.Body)
+		got := hosttest.Post(t, listener[0]+words[2], body, map[string]string{"Authorization": "Bearer " + listener[1]})
+		if strconv.Itoa(got.Status) != words[3] || !strings.Contains(got.Body, words[4]) {
+			t.Errorf("%s: got %d %.300s, want %s with %s", words[:3], got.Status, got.Body, words[3], words[4])
 		}
 	}
 }

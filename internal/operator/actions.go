@@ -84,7 +84,7 @@ func (o *Operator) Approve(request ApproveRequest) (Action, error) {
 	o.mu.Unlock()
 	return o.act(func(b *bridge.Bridge) (action.View, error) {
 		view, err := b.Actions.Approve(request.ID, action.Decision{By: o.by, Digest: digest, Tier: request.Tier, Remember: request.Remember})
-		if err != nil || view.Kind == action.KindCommand || view.Kind == action.KindCall {
+		if err != nil || view.Kind.Traits().Lasting {
 			return view, err
 		}
 		ctx, cancel := context.WithTimeout(o.host.Context(), settleTime)

@@ -15,6 +15,7 @@ import (
 // An Action is a side effect as the operator sees it. The field of its kind is set.
 type Action struct {
 	action.View
+	Traits  action.Traits          `json:"traits"` // of its kind
 	Pairing *pairing.PairingDetail `json:"pairing,omitempty"`
 	Patch   *Patch                 `json:"patch,omitempty"`
 	Command *Command               `json:"command,omitempty"`
@@ -43,7 +44,7 @@ type Command struct {
 }
 
 func describe(b *bridge.Bridge, view action.View) (Action, error) {
-	described := Action{View: view}
+	described := Action{View: view, Traits: view.Kind.Traits()}
 	var detail any
 	switch view.Kind {
 	case action.KindPairing:

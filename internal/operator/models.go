@@ -21,9 +21,9 @@ type ModelRequest struct {
 // A Model is a configured model. The list changes with the topic "settings".
 type Model struct {
 	settings.Model
-	Local       bool         `json:"local"`
-	Destination *fault.Error `json:"destination"`       // a notice of where the data goes
-	Warning     *fault.Error `json:"warning,omitempty"` // its key's variable is unset, or holds no key
+	Local       bool          `json:"local"`
+	Destination *fault.Notice `json:"destination"`       // a notice of where the data goes
+	Warning     *fault.Error  `json:"warning,omitempty"` // its key's variable is unset, or holds no key
 }
 
 func describeModel(model settings.Model) Model {

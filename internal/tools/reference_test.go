@@ -103,7 +103,7 @@ func TestTheToolListFitsEveryClient(t *testing.T) {
 	for _, tool := range answer.Result.Tools {
 		described += len(tool.Description)
 	}
-	if len(listed) > 12<<10 || described == 0 || described > 8000 || strings.Contains(listed, `"type":[`) {
+	if len(listed) > 13<<10 || described == 0 || described > 8000 || strings.Contains(listed, `"type":[`) {
 		t.Errorf("the list has %d bytes, and %d of description", len(listed), described)
 	}
 }

@@ -9,7 +9,7 @@
   import { commandKey, isShortcut } from '../ui/keys';
   import Note from '../ui/Note.svelte';
   import Text from '../ui/Text.svelte';
-  import { kindOf, type Terms } from './kinds';
+  import type { Terms } from './kinds';
 
   interface Props {
     action: Action;
@@ -32,7 +32,7 @@
     await attempt.run(async () => {
       const { status } = await api.Approve({ id: decided.id, digest: decided.digest, ...terms });
       // A failure stays open to be read.
-      if (!kindOf(decided.kind).watched && ['approved', 'running', 'done'].includes(status)) done?.(decided);
+      if (!decided.traits.lasting && ['approved', 'running', 'done'].includes(status)) done?.(decided);
     });
   }
 

@@ -41,7 +41,7 @@
     <button class="button danger" onclick={cancel}><Square />{t('call.cancel')}</button>
   {:else if action.status === 'approved' || action.status === 'running'}
     <button class="button danger" onclick={cancel}>{t('standing.withdraw')}</button>
-  {:else if action.status === 'done' && action.kind === 'patch'}
+  {:else if action.status === 'done' && action.traits.undoable}
     {#if action.patch?.can_undo}<button class="button" onclick={() => (view.undoing = action.id)}>
         <Undo2 />{t('undo')}
       </button>{:else}<span class="badge neutral">{t('patch.pruned')}</span>{/if}

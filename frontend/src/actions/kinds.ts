@@ -30,25 +30,21 @@ export interface Kind {
   Body: Component<BodyProps>;
   /** One line that tells it from others in the queue. */
   headline: (action: Action) => string;
-  /** Several can be approved at once. */
-  inBatches?: boolean;
-  /** Once approved, it stays open for its output to be read. */
-  watched?: boolean;
 }
 
 const byTitle = (action: Action) => action.title;
 
-/** How each kind of action is shown. Each is named by the message "kind.NAME". */
+/** How each kind of action is shown. Each is named by the message "kind.NAME"; what it allows is in `action.traits`. */
 const kinds: Record<string, Kind> = {
   pairing: {
     icon: KeyRound,
     Body: Pairing,
     headline: (action) => t('pairing.headline', { name: action.agent }),
   },
-  patch: { icon: FileDiff, Body: Patch, headline: byTitle, inBatches: true },
-  command: { icon: Terminal, Body: Command, headline: byTitle, watched: true },
+  patch: { icon: FileDiff, Body: Patch, headline: byTitle },
+  command: { icon: Terminal, Body: Command, headline: byTitle },
   input: { icon: Keyboard, Body: Input, headline: ({ title }) => title.replace(/\n$/, '↵') },
-  call: { icon: Plug, Body: Call, headline: byTitle, watched: true },
+  call: { icon: Plug, Body: Call, headline: byTitle },
 };
 
 export function kindOf(name: string): Kind {

@@ -33,8 +33,8 @@ describe('errors', () => {
   const code = go.replace(/^\s*\/\/.*$/gm, '');
   const literal = String.raw`(?:"(?:[^"\\]|\\.)*"|\x60[^\x60]*\x60)`;
   const text = String.raw`(${literal}(?:\s*\+\s*${literal})*|\w+)`;
-  const call = /(?<!func )\bDefine\(/;
-  const definition = new RegExp(String.raw`${call.source}[\w.]+,\s*"([\w.]+)",\s*${text},\s*${text}`, 'g');
+  const call = /(?<!func )\bDefine(?:Notice)?\((?!key,)/;
+  const definition = new RegExp(String.raw`${call.source}(?:[\w.]+,)?\s*"([\w.]+)",\s*${text},\s*${text}`, 'g');
   /** A text may be a named constant. */
   const resolve = (argument = '') =>
     /^\w+$/.test(argument) ? (new RegExp(`\\b${argument}\\s*=\\s*${text}`).exec(code)?.[1] ?? '') : argument;

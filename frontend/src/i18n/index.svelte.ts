@@ -1,4 +1,4 @@
-import type { Fault } from '../api/fault';
+import type { FaultNotice } from '../api/types.gen';
 import { chineseErrors, messages, type Key } from './catalogue';
 
 export type { Key };
@@ -38,8 +38,8 @@ export function named(group: string, value: string | undefined, args?: Args): st
   return known(key) ? t(key, args) : (value ?? '');
 }
 
-/** A fault's cause and next step, in the current language. */
-export function explain({ key = '', args = {}, message, hint, cause }: Fault): {
+/** A notice's or a fault's message and next step, in the current language. */
+export function explain({ key = '', args = {}, message, hint, cause }: FaultNotice): {
   message: string;
   hint: string;
 } {

@@ -29,7 +29,7 @@
   const ticks = new SvelteMap<string, string>();
   const tickable = $derived(
     bridge.actions.filter(
-      ({ status, kind, patch }) => status === 'pending' && kindOf(kind).inBatches && !patch?.stale,
+      ({ status, traits, patch }) => status === 'pending' && traits.in_batches && !patch?.stale,
     ),
   );
   const ticked = $derived(tickable.filter(({ id, digest }) => ticks.get(id) === digest));

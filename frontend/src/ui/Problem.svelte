@@ -1,13 +1,13 @@
 <!-- @component A failure: what happened, and what to do next. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Fault } from '../api/fault';
+  import type { FaultNotice } from '../api/types.gen';
   import { explain } from '../i18n/index.svelte';
   import Note from './Note.svelte';
   import Text from './Text.svelte';
   import type { Tone } from './types';
 
-  let { fault, tone = 'bad', actions }: { fault?: Fault | null; tone?: Tone; actions?: Snippet } = $props();
+  let { fault, tone = 'bad', actions }: { fault?: FaultNotice | null; tone?: Tone; actions?: Snippet } = $props();
 </script>
 
 {#if fault}

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { Fault } from '../api/fault';
+  import type { FaultNotice } from '../api/types.gen';
   import Problem from './Problem.svelte';
 
-  let { faults }: { faults: Fault[] | null } = $props();
+  let { faults }: { faults: FaultNotice[] | null } = $props();
 </script>
 
 {#each faults ?? [] as fault, i (i)}<Problem {fault} tone="warn" />{/each}

@@ -22,8 +22,8 @@ type Detail struct {
 	Notes     []string     `json:"notes,omitempty"` // for the agent
 	Sensitive bool         `json:"sensitive"`       // some file is
 	// The notes for the operator: what is grave, and the rest.
-	Warnings []*fault.Error `json:"warnings,omitempty"`
-	Remarks  []*fault.Error `json:"remarks,omitempty"`
+	Warnings []*fault.Notice `json:"warnings,omitempty"`
+	Remarks  []*fault.Notice `json:"remarks,omitempty"`
 }
 
 // A FileChange is what a patch does to one file.
@@ -50,8 +50,8 @@ func describe(planned patch.Plan, r *reading) (Detail, []FileText) {
 	}
 	var detail Detail
 	for _, note := range planned.Notes {
-		detail.Notes = append(detail.Notes, note.Error())
-		if note.Is(warnLink) {
+		detail.Notes = append(detail.Notes, note.String())
+		if note.Key == warnLink.Key {
 			detail.Warnings = append(detail.Warnings, note)
 		} else {
 			detail.Remarks = append(detail.Remarks, note)

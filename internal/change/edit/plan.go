@@ -25,7 +25,7 @@ var (
 		"The agent can read them again and propose a new patch.")
 	errChangedMeanwhile = fault.Define(fault.Conflict, "edit.changed_meanwhile", "Someone else has changed one of its files too.", "")
 
-	warnLink = fault.Define(fault.Conflict, "edit.through_link", "{link} is a symbolic link, so the change goes to {target}.", "")
+	warnLink = fault.DefineNotice("edit.through_link", "{link} is a symbolic link, so the change goes to {target}.", "")
 )
 
 // A draft is an unfinished patch. The queue's lock guards it.

@@ -52,7 +52,7 @@ func (q *Queue) UndoRun(grantID string, by ledger.By) ([]action.View, error) {
 	}
 	var undone []action.View
 	for _, view := range done {
-		if view.Kind != action.KindPatch {
+		if !view.Kind.Traits().Undoable {
 			continue
 		}
 		if view, err = q.Undo(view.ID, by); err != nil {

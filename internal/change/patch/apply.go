@@ -43,7 +43,7 @@ func (p *planner) splices(s *sheet, placements []placement) ([]splice, error) {
 		h := &placements[i]
 		changes := h.blocks(s)
 		if h.likeness != exact {
-			p.note(noteLoose.With("path", s.path).With("hunk", h.name).With("line", h.places[0]+1).Because(likenesses[h.likeness].ignoring))
+			p.note(noteLoose.With("path", s.path).With("hunk", h.name).With("line", h.places[0]+1).Citing(likenesses[h.likeness].ignoring))
 			if h.reindent(s, changes) {
 				p.note(noteReindented.With("path", s.path))
 			}

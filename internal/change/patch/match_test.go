@@ -57,7 +57,7 @@ func TestAChoiceAmongExactPlacesIsReported(t *testing.T) {
 		"hunk 2 fits 2 places. Line 3 was": {"x\na\nx\n", chunks("@@\n-a\n+A\n@@\n-x\n+y\n"), "x\nA\ny\n"},
 		"moved by +1 lines":                {"n\na\nb\n", hunks("@@ -1 +1 @@\n-a\n+A\n@@ -2,0 +3 @@\n+c\n"), "n\nA\nb\nc\n"},
 	} {
-		if plan := c.request.gives(t, tree{"f": c.before}, "", tree{"f": c.after}); len(plan.Notes) != 1 || !strings.Contains(plan.Notes[0].Error(), words) {
+		if plan := c.request.gives(t, tree{"f": c.before}, "", tree{"f": c.after}); len(plan.Notes) != 1 || !strings.Contains(plan.Notes[0].String(), words) {
 			t.Errorf("the notes are %q, want %q", plan.Notes, words)
 		}
 	}

@@ -145,7 +145,7 @@ func TestMalformedPatches(t *testing.T) {
 
 func TestIgnoredTextIsReported(t *testing.T) {
 	plan := hunks("@@\n-a\n+b\nperhaps meant\n").gives(t, tree{"f": "a\n"}, "", tree{"f": "b\n"})
-	if len(plan.Notes) != 1 || !strings.Contains(plan.Notes[0].Error(), `line 6 of the patch: "perhaps meant"`) {
+	if len(plan.Notes) != 1 || !strings.Contains(plan.Notes[0].String(), `line 6 of the patch: "perhaps meant"`) {
 		t.Errorf("the notes are %q", plan.Notes)
 	}
 }

@@ -28,7 +28,7 @@ const (
 // planned again when the files have changed.
 type Patch struct {
 	steps []step
-	notes []*fault.Error
+	notes []*fault.Notice
 }
 
 type verb int

@@ -24,9 +24,9 @@ type Write struct {
 
 // A Plan is what a patch would do to the files as they are now.
 type Plan struct {
-	Changes []Change       // for people
-	Writes  []Write        // for the disk: one for each path, sorted
-	Notes   []*fault.Error // loose matches and the like, for agent and operator
+	Changes []Change        // for people
+	Writes  []Write         // for the disk: one for each path, sorted
+	Notes   []*fault.Notice // loose matches and the like, for agent and operator
 }
 
 // A MissingError says that the patch needs a file that does not exist.
@@ -52,7 +52,7 @@ const (
 type planner struct {
 	tree
 	charset charset.Charset
-	notes   []*fault.Error
+	notes   []*fault.Notice
 	work    int64
 }
 

@@ -14,7 +14,7 @@ type scanner struct {
 	lines  []string // without LF; a CR that remains belongs to the patched file
 	at     int
 	closer string // the line that ends the fence or here-document round the patch
-	notes  []*fault.Error
+	notes  []*fault.Notice
 }
 
 func newScanner(text string) (*scanner, error) {

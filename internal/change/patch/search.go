@@ -9,7 +9,7 @@ import (
 
 // likenesses are the ways in which two lines can match, strictest first.
 var likenesses = [...]struct {
-	ignoring *fault.Error
+	ignoring *fault.Notice
 	key      func(line string) string
 }{
 	{nil, chomp},

@@ -48,7 +48,7 @@ func TestChanges(t *testing.T) {
 		NewProtected: []string{".claude/settings.json", ".env.local", ".github/workflows/ci.yml"},
 		Notes:        []string{"WARNING: protected files were changed: .env."},
 
-		ChangedProtected: []string{".env"}, Warnings: []*fault.Error{warnChanged.With("names", ".env")},
+		ChangedProtected: []string{".env"}, Warnings: []*fault.Notice{warnChanged.With("names", ".env")},
 	}
 	if diff := cmp.Diff(want, got, likeResults); diff != "" {
 		t.Error(diff)
@@ -68,7 +68,7 @@ func TestTheMostDangerousChangesAreReported(t *testing.T) {
 		Notes:        []string{"WARNING: protected files were changed: .git/config.", "WARNING: protected files were deleted: .env, lib/.git/hooks/pre-push."},
 
 		ChangedProtected: []string{".git/config"}, DeletedProtected: []string{".env", "lib/.git/hooks/pre-push"},
-		Warnings: []*fault.Error{warnChanged.With("names", ".git/config"), warnDeleted.With("names", ".env, lib/.git/hooks/pre-push")},
+		Warnings: []*fault.Notice{warnChanged.With("names", ".git/config"), warnDeleted.With("names", ".env, lib/.git/hooks/pre-push")},
 	}
 	if diff := cmp.Diff(want, got, likeResults); diff != "" {
 		t.Error(diff)
@@ -88,7 +88,7 @@ func TestEditingGitignoreNeitherCreatesNorDeletes(t *testing.T) {
 	got := b.changesBy(map[string]string{".gitignore": "/b/\n"})
 	want := Result{
 		Changed: []string{".gitignore"},
-		Notes:   []string{"Now ignored, and so not compared: b/file."}, Remarks: []*fault.Error{noteIgnored.With("names", "b/file")},
+		Notes:   []string{"Now ignored, and so not compared: b/file."}, Remarks: []*fault.Notice{noteIgnored.With("names", "b/file")},
 	}
 	if diff := cmp.Diff(want, got, likeResults); diff != "" {
 		t.Error(diff)

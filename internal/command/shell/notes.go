@@ -12,34 +12,34 @@ import (
 
 // The operator's wording of a result's notes. The agent's also says what to do.
 var (
-	warnChanged   = fault.Define(fault.Conflict, "command.protected_changed", "These protected files were changed: {names}.", "")
-	warnDeleted   = fault.Define(fault.Conflict, "command.protected_deleted", "These protected files were deleted: {names}.", "")
-	warnSurvivors = fault.Define(fault.Conflict, "command.survivors", "These processes could not be ended, and may belong to another user: {names}.", "")
-	warnUntraced  = fault.Define(fault.Conflict, "command.untraced",
+	warnChanged   = fault.DefineNotice("command.protected_changed", "These protected files were changed: {names}.", "")
+	warnDeleted   = fault.DefineNotice("command.protected_deleted", "These protected files were deleted: {names}.", "")
+	warnSurvivors = fault.DefineNotice("command.survivors", "These processes could not be ended, and may belong to another user: {names}.", "")
+	warnUntraced  = fault.DefineNotice("command.untraced",
 		"The process that watched over the command was killed, so some of what the command started may still be running.", "")
-	warnReplaced = fault.Define(fault.Conflict, "command.replaced",
+	warnReplaced = fault.DefineNotice("command.replaced",
 		"The sandbox lost its cover of files that were replaced from outside, as when an editor saves: {names}.", "")
 
-	noteNoLimit   = fault.Define(fault.Invalid, "command.no_limit", "A terminal has no time limit, so the one that the agent gave was ignored.", "")
-	noteIdle      = fault.Define(fault.Unavailable, "command.idle", "The terminal had no input or output for {limit}.", "")
-	noteOverLimit = fault.Define(fault.Unavailable, "command.over_limit", "It was killed at its time limit of {limit}.", "")
-	noteLeftovers = fault.Define(fault.Conflict, "command.leftovers", "Background processes were ended with the command: {names}.", "")
-	noteGarbled   = fault.Define(fault.Invalid, "command.garbled", "Some output may not be valid {encoding}, and shows as \uFFFD.", "")
-	noteLoginPath = fault.Define(fault.Unavailable, "command.login_path", "PATH may be incomplete, because the login shell's could not be read: {cause}.", "")
-	noteUncovered = fault.Define(fault.Conflict, "command.uncovered", "The command was ended because a protected file was no longer covered.", "")
-	noteClosed    = fault.Define(fault.Unavailable, "command.uncompared_closed", "The workspace was closed before it could be compared.", "")
-	noteUnlisted  = fault.Define(fault.Unavailable, "command.uncompared", "The workspace could not be compared: {cause}.", "")
-	noteIgnored   = fault.Define(fault.Conflict, "command.now_ignored", "Now ignored, and so not compared: {names}.", "")
-	noteCut       = fault.Define(fault.TooLarge, "command.list_cut", "Only the first {max} of {count} files are listed.", "")
+	noteNoLimit   = fault.DefineNotice("command.no_limit", "A terminal has no time limit, so the one that the agent gave was ignored.", "")
+	noteIdle      = fault.DefineNotice("command.idle", "The terminal had no input or output for {limit}.", "")
+	noteOverLimit = fault.DefineNotice("command.over_limit", "It was killed at its time limit of {limit}.", "")
+	noteLeftovers = fault.DefineNotice("command.leftovers", "Background processes were ended with the command: {names}.", "")
+	noteGarbled   = fault.DefineNotice("command.garbled", "Some output may not be valid {encoding}, and shows as \uFFFD.", "")
+	noteLoginPath = fault.DefineNotice("command.login_path", "PATH may be incomplete, because the login shell's could not be read: {cause}.", "")
+	noteUncovered = fault.DefineNotice("command.uncovered", "The command was ended because a protected file was no longer covered.", "")
+	noteClosed    = fault.DefineNotice("command.uncompared_closed", "The workspace was closed before it could be compared.", "")
+	noteUnlisted  = fault.DefineNotice("command.uncompared", "The workspace could not be compared: {cause}.", "")
+	noteIgnored   = fault.DefineNotice("command.now_ignored", "Now ignored, and so not compared: {names}.", "")
+	noteCut       = fault.DefineNotice("command.list_cut", "Only the first {max} of {count} files are listed.", "")
 )
 
 // note tells the operator remark, and the agent the rest.
-func (r *Result) note(remark *fault.Error, format string, args ...any) {
+func (r *Result) note(remark *fault.Notice, format string, args ...any) {
 	r.Remarks, r.Notes = append(r.Remarks, remark), append(r.Notes, fmt.Sprintf(format, args...))
 }
 
 // warn is note, for what is grave.
-func (r *Result) warn(warning *fault.Error, format string, args ...any) {
+func (r *Result) warn(warning *fault.Notice, format string, args ...any) {
 	r.Warnings, r.Notes = append(r.Warnings, warning), append(r.Notes, "WARNING: "+fmt.Sprintf(format, args...))
 }
 

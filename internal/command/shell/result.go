@@ -33,8 +33,8 @@ type Result struct {
 
 	Notes []string `json:"notes,omitempty"` // whole sentences, for the agent
 	// The same for the operator: what is grave, and the rest.
-	Warnings []*fault.Error `json:"warnings,omitempty"`
-	Remarks  []*fault.Error `json:"remarks,omitempty"`
+	Warnings []*fault.Notice `json:"warnings,omitempty"`
+	Remarks  []*fault.Notice `json:"remarks,omitempty"`
 }
 
 // Summary is the closing text for a model.

@@ -120,8 +120,8 @@ func (b *Bridge) openLink(route Route, token string, by ledger.By) (*link, error
 	l := &link{listener: listener, outcome: make(chan error, 1)}
 	b.link = l
 	b.update(func(c *Connection) { *c = Connection{State: Starting, Via: route.Via, ListenURL: listener.URL()} })
-	pairing := pairing.NewPairing(pairing.Config{Ledger: b.config.Ledger, WorkspaceID: b.Info.ID, Registry: b.Registry, Actions: b.Actions})
-	listener.Serve(pairing.Handler(pairing, b.MCP, b.doors(pairing)...))
+	pairings := pairing.NewPairing(pairing.Config{Ledger: b.config.Ledger, WorkspaceID: b.Info.ID, Registry: b.Registry, Actions: b.Actions})
+	listener.Serve(pairing.Handler(pairings, b.MCP, b.doors(pairings)...))
 
 	if route.Via == ViaExternal {
 		b.onStatus(l, tunnel.Status{State: tunnel.Online, URL: cmp.Or(route.PublicURL, listener.URL())})

@@ -6,10 +6,10 @@ import (
 )
 
 // doors returns the ways to a pairing beside /pair.
-func (b *Bridge) doors(pairing *pairing.Pairing) []pairing.Door {
+func (b *Bridge) doors(pairings *pairing.Pairing) []pairing.Door {
 	return []pairing.Door{oauth.New(oauth.Config{
 		PublicURL: func() string { return b.Connection().PublicURL },
-		Pairing:   pairing,
+		Pairing:   pairings,
 		Registry:  b.Registry,
 	})}
 }

@@ -7,6 +7,7 @@ import (
 
 	"arenabridge/internal/host/bridge"
 	"arenabridge/internal/operator"
+	"arenabridge/internal/operator/admin"
 )
 
 type pairCmd struct {
@@ -20,7 +21,7 @@ func (c pairCmd) request() operator.PairRequest {
 	return operator.PairRequest{Tier: string(c.Tier), Commands: string(c.Commands), GrantTTL: string(c.GrantTTL), Language: c.Language}
 }
 
-func (c pairCmd) Run(e *env) error { return show(e, "Pair", c.request(), invitationText) }
+func (c pairCmd) Run(e *env) error { return show(e, e.bridge.Pair, c.request(), invitationText) }
 
 type connectCmd struct {
 	Terms     pairCmd `embed:""`
@@ -34,10 +35,9 @@ func (c connectCmd) Run(e *env) error {
 		_, _ = fmt.Fprintln(e.Stderr, "Opening the tunnel. A new address takes about half a minute to become safe to use.")
 	}
 	request := operator.ConnectRequest{PairRequest: c.Terms.request(), Confirm: c.Confirm, Via: c.Via, PublicURL: c.PublicURL}
-	err := show(e, "Connect", request, invitationText)
+	err := show(e, e.bridge.Connect, request, invitationText)
 	if err != nil && e.ctx.Err() != nil { // Ctrl-C must not leave a tunnel opening behind it
-		e.ctx = context.WithoutCancel(e.ctx)
-		return e.do("Disconnect", nil, "Not connected.")
+		return e.done(admin.NewClient(context.WithoutCancel(e.ctx), e.Host.StateDir).Disconnect(), "Not connected.")
 	}
 	return err
 }
@@ -54,7 +54,7 @@ func invitationText(i bridge.Invitation) string {
 type grantsCmd struct{}
 
 func (grantsCmd) Run(e *env) error {
-	return show(e, "Grants", nil, func(grants []operator.Grant) string {
+	return list(e, e.bridge.Grants, func(grants []operator.Grant) string {
 		return table(grants, "No agent has a grant.", []string{"ID", "TIER", "LAST USE", "EXPIRES", "NAME"}, func(g operator.Grant) []string {
 			return []string{g.ID, words("/", string(g.Tier), string(g.Commands)), localTime(g.LastUse, "never"), localTime(g.Expires, "-"), g.Name}
 		})
@@ -75,22 +75,22 @@ func (c revokeCmd) Validate() error {
 
 func (c revokeCmd) Run(e *env) error {
 	if c.All {
-		return e.do("RevokeAll", nil, "Every grant and code is revoked. Clients on this machine get a new grant at their next call,\n"+
+		return e.done(e.bridge.RevokeAll(), "Every grant and code is revoked. Clients on this machine get a new grant at their next call,\n"+
 			"unless you run `arenabridge stop` or `arenabridge token mcp --rotate`.")
 	}
-	return e.do("Revoke", c.ID, "Revoked.")
+	return e.done(e.bridge.Revoke(c.ID), "Revoked.")
 }
 
 type disconnectCmd struct{}
 
-func (disconnectCmd) Run(e *env) error { return e.do("Disconnect", nil, "Disconnected.") }
+func (disconnectCmd) Run(e *env) error { return e.done(e.bridge.Disconnect(), "Disconnected.") }
 
 type stopCmd struct{}
 
 func (stopCmd) Run(e *env) error {
-	return e.do("Stop", nil, "Everything is stopped. `arenabridge resume` lets local clients in again.")
+	return e.done(e.bridge.Stop(), "Everything is stopped. `arenabridge resume` lets local clients in again.")
 }
 
 type resumeCmd struct{}
 
-func (resumeCmd) Run(e *env) error { return e.do("Resume", nil, "Resumed.") }
+func (resumeCmd) Run(e *env) error { return e.done(e.bridge.Resume(), "Resumed.") }

@@ -15,6 +15,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"arenabridge/internal/host"
+	"arenabridge/internal/operator/admin"
 )
 
 const (
@@ -75,8 +76,9 @@ type grammar struct {
 // An env is what each command's Run is given.
 type env struct {
 	App
-	ctx  context.Context
-	json bool
+	ctx    context.Context
+	json   bool
+	bridge *admin.Client
 }
 
 // errReported ends a command that has failed, and has printed how.
@@ -110,6 +112,7 @@ func (app App) Run(ctx context.Context, args []string) int {
 
 	e.json = given.JSON
 	if e.Host.StateDir, err = host.StateDir(given.State); err == nil {
+		e.bridge = admin.NewClient(ctx, e.Host.StateDir)
 		err = parsed.Run(e)
 	}
 	if err == nil {

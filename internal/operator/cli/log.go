@@ -3,10 +3,10 @@ package cli
 import (
 	"bufio"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
+	"arenabridge/internal/operator/admin"
 	"arenabridge/internal/platform/ledger"
 )
 
@@ -19,7 +19,7 @@ type logCmd struct {
 
 func (c logCmd) Run(e *env) error {
 	if c.Verify {
-		return show(e, "VerifyLog", nil, func(v ledger.Verification) string {
+		return list(e, e.bridge.VerifyLog, func(v ledger.Verification) string {
 			return fmt.Sprintf("The chain of %d events is whole. Its head is %s.", v.Events, v.Head)
 		})
 	}
@@ -45,7 +45,7 @@ func (c logCmd) Run(e *env) error {
 func fetchEvents(e *env, query ledger.Query) ([]ledger.Event, error) {
 	events := []ledger.Event{}
 	for {
-		page, err := call[[]ledger.Event](e, "Events", query)
+		page, err := e.bridge.Events(query)
 		if err != nil {
 			return nil, err
 		}
@@ -68,12 +68,12 @@ func fetchEvents(e *env, query ledger.Query) ([]ledger.Event, error) {
 
 // follow prints events, and then each later one, until it is interrupted or the bridge ends.
 func follow(e *env, events []ledger.Event, since int64) error {
-	changes, err := e.request(http.MethodGet, "changes", nil)
+	changes, err := e.bridge.Watch()
 	if err != nil {
 		return err
 	}
-	defer changes.Body.Close()
-	for notices := bufio.NewScanner(changes.Body); err == nil; {
+	defer changes.Close()
+	for notices := bufio.NewScanner(changes); err == nil; {
 		for _, event := range events {
 			if err := e.print(event, eventText(event)); err != nil {
 				return err
@@ -81,7 +81,7 @@ func follow(e *env, events []ledger.Event, since int64) error {
 			since = event.Seq
 		}
 		if !notices.Scan() {
-			err = errLost
+			err = admin.ErrLost
 			break
 		}
 		events, err = fetchEvents(e, ledger.Query{Since: since})

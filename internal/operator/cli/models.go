@@ -38,12 +38,12 @@ type modelAddCmd struct {
 
 func (c modelAddCmd) Run(e *env) error {
 	request := operator.ModelRequest{Alias: c.Alias, BaseURL: c.BaseURL, Model: c.Model, KeyEnv: c.KeyEnv}
-	model, err := call[operator.Model](e, "PreviewModel", request)
+	model, err := e.bridge.PreviewModel(request)
 	if err == nil && c.KeyEnv == "" {
 		request.Key, err = e.readKey(model.Host())
 	}
 	if err == nil {
-		model, err = call[operator.Model](e, "AddModel", request)
+		model, err = e.bridge.AddModel(request)
 	}
 	if err != nil {
 		return err
@@ -98,7 +98,7 @@ func keySource(model operator.Model) string {
 type modelListCmd struct{}
 
 func (modelListCmd) Run(e *env) error {
-	return show(e, "Models", nil, func(models []operator.Model) string {
+	return list(e, e.bridge.Models, func(models []operator.Model) string {
 		const none = "No model is configured. `arenabridge models add` adds one."
 		return table(models, none, []string{"ALIAS", "MODEL", "KEY", "DATA GOES TO"}, func(m operator.Model) []string {
 			key := keySource(m)
@@ -112,12 +112,12 @@ func (modelListCmd) Run(e *env) error {
 
 type modelRemoveCmd struct{ aliasArg }
 
-func (c modelRemoveCmd) Run(e *env) error { return e.do("RemoveModel", c.Alias, "Removed.") }
+func (c modelRemoveCmd) Run(e *env) error { return e.done(e.bridge.RemoveModel(c.Alias), "Removed.") }
 
 type modelTestCmd struct{ aliasArg }
 
 func (c modelTestCmd) Run(e *env) error {
-	return show(e, "TestModel", c.Alias, func(t operator.ModelTest) string {
+	return show(e, e.bridge.TestModel, c.Alias, func(t operator.ModelTest) string {
 		return fmt.Sprintf("It answered in %d ms: %s", t.DurationMS, oneLine(t.Reply))
 	})
 }
@@ -133,7 +133,7 @@ func (c modelUsageCmd) Run(e *env) error {
 		}
 		return strconv.FormatInt(*sum, 10)
 	}
-	return show(e, "ModelUsage", c.Days, func(totals []gateway.Total) string {
+	return show(e, e.bridge.ModelUsage, int(c.Days), func(totals []gateway.Total) string {
 		heading := []string{"ALIAS", "REQUESTS", "FAILED", "TOKENS IN", "TOKENS OUT", "UNMETERED", "LAST"}
 		return table(totals, "No model has been used.", heading, func(t gateway.Total) []string {
 			return []string{
@@ -147,7 +147,7 @@ func (c modelUsageCmd) Run(e *env) error {
 type modelSettingsCmd struct{ aliasArg }
 
 func (c modelSettingsCmd) Run(e *env) error {
-	return show(e, "ModelSettings", c.Alias, func(s operator.IDESettings) string {
+	return show(e, e.bridge.ModelSettings, c.Alias, func(s operator.IDESettings) string {
 		return "WorkBuddy, in models.json:\n" + s.WorkBuddy + "\n\nTRAE, as a custom model:\n" + s.TRAE
 	})
 }

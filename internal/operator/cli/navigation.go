@@ -16,14 +16,14 @@ type lspCmd struct {
 
 type lspListCmd struct{}
 
-func (lspListCmd) Run(e *env) error { return showLanguageServers(e, "Navigation", nil) }
+func (lspListCmd) Run(e *env) error { return e.printLanguageServers(e.bridge.Navigation()) }
 
 type lspEnableCmd struct {
 	Name string `arg:"" help:"Such as gopls."`
 }
 
 func (c lspEnableCmd) Run(e *env) error {
-	return showLanguageServers(e, "EnableLanguageServer", c.Name)
+	return e.printLanguageServers(e.bridge.EnableLanguageServer(c.Name))
 }
 
 type lspDisableCmd struct {
@@ -31,11 +31,10 @@ type lspDisableCmd struct {
 }
 
 func (c lspDisableCmd) Run(e *env) error {
-	return showLanguageServers(e, "DisableLanguageServer", c.Name)
+	return e.printLanguageServers(e.bridge.DisableLanguageServer(c.Name))
 }
 
-func showLanguageServers(e *env, method string, arg any) error {
-	state, err := call[operator.Navigation](e, method, arg)
+func (e *env) printLanguageServers(state operator.Navigation, err error) error {
 	if err != nil {
 		return err
 	}

@@ -2,18 +2,11 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/alecthomas/kong"
 
-	"arenabridge/internal/action"
-	"arenabridge/internal/host/bridge"
-	"arenabridge/internal/operator"
-	"arenabridge/internal/operator/doctor"
-	"arenabridge/internal/platform/httpguard"
-	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/tests/releasetest"
 )
 
@@ -27,23 +20,12 @@ const referenceIntro = `# Command reference
 | For every command | |
 |---|---|
 | "--state DIR" | The [state folder](settings.md#the-state-folder), by which the running bridge is found |
-| "--json" | stdout is one JSON value (JSON Lines under "--follow"). Any failure, wrong usage too, is "{error: {code, message, hint}}" |
+| "--json" | stdout is one JSON value (JSON Lines under "--follow"). Any failure, wrong usage too, is "{error: {code, message, hint}}". Rely only on the members that this page names |
 | Exit status | 0 done, 1 failed or refused, 2 wrong usage. "doctor" gives 0 whatever it finds: read its "ok" |
 `
 
 func TestTheReferenceIsCurrentAndNothingReleasedIsGone(t *testing.T) {
-	facts := slices.Concat(
-		releasetest.Fields[httpguard.Failure]("any failure gives "),
-		releasetest.Fields[bridge.Invitation]("connect gives "),
-		releasetest.Fields[operator.Action]("show gives "),
-		releasetest.Fields[[]operator.Grant]("grants gives "),
-		releasetest.Fields[action.Unattended]("unattended on gives "),
-		releasetest.Fields[[]ledger.Event]("log gives "),
-		releasetest.Fields[ledger.Verification]("log --verify gives "),
-		releasetest.Fields[operator.Status]("status gives "),
-		releasetest.Fields[operator.Token]("token gives "),
-		releasetest.Fields[doctor.Report]("doctor gives "),
-	)
+	var facts []string
 	var page strings.Builder
 	page.WriteString(strings.ReplaceAll(referenceIntro, `"`, "`"))
 	model, group := kong.Must(&grammar{}).Model, ""
@@ -77,7 +59,13 @@ func TestTheReferenceIsCurrentAndNothingReleasedIsGone(t *testing.T) {
 			facts = append(facts, command.Path()+" takes --"+flag.Name)
 		}
 		facts = append(facts, fmt.Sprintf("%s requires %v", command.Path(), required))
-		fmt.Fprintf(&page, "\n### `%s`\n\n%s\n", usage, strings.TrimSpace(command.Help+"\n\n"+strings.Join(rows, "")))
+		if members := results[command.Path()]; members != "" {
+			rows = append(rows, fmt.Sprintf("\nWith `--json`: `%s`\n", members))
+			for _, member := range membersOf(members) {
+				facts = append(facts, command.Path()+" gives "+member)
+			}
+		}
+		fmt.Fprintf(&page, "\n### `%s`\n\n%s\n", usage, strings.ReplaceAll(strings.TrimSpace(command.Help+"\n\n"+strings.Join(rows, "")), "\n\n\n", "\n\n"))
 	}
 	releasetest.Page(t, "../../../docs/cli.md", page.String())
 	releasetest.Keeps(t, "testdata/released.txt", facts)

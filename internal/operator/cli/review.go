@@ -12,7 +12,7 @@ import (
 type pendingCmd struct{}
 
 func (pendingCmd) Run(e *env) error {
-	return show(e, "Pending", nil, func(actions []operator.Action) string { return actionTable(actions, "Nothing waits.") })
+	return list(e, e.bridge.Pending, func(actions []operator.Action) string { return actionTable(actions, "Nothing waits.") })
 }
 
 type showCmd struct {
@@ -20,7 +20,7 @@ type showCmd struct {
 }
 
 func (c showCmd) Run(e *env) error {
-	shown, err := call[operator.Action](e, "Show", c.ID)
+	shown, err := e.bridge.Show(string(c.ID))
 	if err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (c showCmd) Run(e *env) error {
 	}
 	text := actionText(shown)
 	if shown.Command != nil {
-		output, err := call[operator.Output](e, "Output", operator.OutputRequest{ID: shown.ID})
+		output, err := e.bridge.Output(operator.OutputRequest{ID: shown.ID})
 		if err != nil {
 			return err
 		}
@@ -46,7 +46,7 @@ type approveCmd struct {
 }
 
 func (c approveCmd) Run(e *env) error {
-	approved, err := call[operator.Action](e, "Approve", operator.ApproveRequest{ID: string(c.ID), Tier: string(c.Tier), Remember: c.Remember, Digest: c.Digest})
+	approved, err := e.bridge.Approve(operator.ApproveRequest{ID: string(c.ID), Tier: string(c.Tier), Remember: c.Remember, Digest: c.Digest})
 	if err != nil {
 		return err
 	}
@@ -65,14 +65,14 @@ type denyCmd struct {
 }
 
 func (c denyCmd) Run(e *env) error {
-	return show(e, "Deny", operator.DenyRequest{ID: string(c.ID), Reason: c.Reason}, outcomeText)
+	return show(e, e.bridge.Deny, operator.DenyRequest{ID: string(c.ID), Reason: c.Reason}, outcomeText)
 }
 
 type cancelCmd struct {
 	ID actionID `arg:"" help:"An action's id, from pending or log."`
 }
 
-func (c cancelCmd) Run(e *env) error { return show(e, "Cancel", c.ID, outcomeText) }
+func (c cancelCmd) Run(e *env) error { return show(e, e.bridge.Cancel, string(c.ID), outcomeText) }
 
 type undoCmd struct {
 	ID    string `arg:"" optional:"" help:"A patch's id."`
@@ -88,9 +88,9 @@ func (c undoCmd) Validate() error {
 
 func (c undoCmd) Run(e *env) error {
 	if c.Grant != "" {
-		return show(e, "UndoRun", c.Grant, func(undone []operator.Action) string { return actionTable(undone, "") })
+		return show(e, e.bridge.UndoRun, c.Grant, func(undone []operator.Action) string { return actionTable(undone, "") })
 	}
-	return show(e, "Undo", c.ID, outcomeText)
+	return show(e, e.bridge.Undo, c.ID, outcomeText)
 }
 
 type unattendedCmd struct {
@@ -106,13 +106,13 @@ type unattendedOnCmd struct {
 
 func (c unattendedOnCmd) Run(e *env) error {
 	request := operator.UnattendedRequest{Confirm: c.Confirm, Grant: c.Grant, For: string(c.For)}
-	return show(e, "UnattendedOn", request, func(u action.Unattended) string { return "Unattended mode is " + unattendedText(u) + "." })
+	return show(e, e.bridge.UnattendedOn, request, func(u action.Unattended) string { return "Unattended mode is " + unattendedText(u) + "." })
 }
 
 type unattendedOffCmd struct{}
 
 func (unattendedOffCmd) Run(e *env) error {
-	return e.do("UnattendedOff", nil, "Unattended mode is off.")
+	return e.done(e.bridge.UnattendedOff(), "Unattended mode is off.")
 }
 
 func unattendedText(u action.Unattended) string {

@@ -49,7 +49,7 @@ func (c serversAddCmd) Run(e *env) (err error) {
 		}
 	}
 	request := operator.ServerRequest{Name: c.Name, Tier: string(c.Tier), Command: c.Command, Cwd: c.Cwd, Env: c.Env, URL: c.URL, SSE: c.SSE, Headers: c.Header}
-	return show(e, "AddServer", request, serverText)
+	return show(e, e.bridge.AddServer, request, serverText)
 }
 
 type serversImportCmd struct {
@@ -61,7 +61,7 @@ type serversImportCmd struct {
 
 // Run fails if no entry could be added.
 func (c serversImportCmd) Run(e *env) error {
-	imported, err := call[operator.Import](e, "ImportServers", operator.ImportRequest{Path: c.File, Tier: string(c.Tier), Preview: c.Preview, Digest: c.Digest})
+	imported, err := e.bridge.ImportServers(operator.ImportRequest{Path: c.File, Tier: string(c.Tier), Preview: c.Preview, Digest: c.Digest})
 	if err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func commandText(command []string) string {
 type serversListCmd struct{}
 
 func (serversListCmd) Run(e *env) error {
-	return show(e, "Servers", nil, func(servers []federation.Status) string {
+	return list(e, e.bridge.Servers, func(servers []federation.Status) string {
 		return table(servers, "There are no servers.", []string{"NAME", "TIER", "STATE", "TOOLS", "SERVER"}, func(s federation.Status) []string {
 			return []string{s.Name, s.Tier, string(s.State), strconv.Itoa(len(s.Tools)), cmp.Or(s.URL, commandText(s.Command))}
 		})
@@ -129,7 +129,7 @@ type (
 )
 
 func (c serversShowCmd) Run(e *env) error {
-	servers, err := call[[]federation.Status](e, "Servers", nil)
+	servers, err := e.bridge.Servers()
 	if err != nil {
 		return err
 	}
@@ -140,9 +140,11 @@ func (c serversShowCmd) Run(e *env) error {
 	return e.print(servers[i], serverText(servers[i]))
 }
 
-func (c serversRestartCmd) Run(e *env) error { return show(e, "RestartServer", c.Name, serverText) }
+func (c serversRestartCmd) Run(e *env) error {
+	return show(e, e.bridge.RestartServer, c.Name, serverText)
+}
 
-func (c serversRemoveCmd) Run(e *env) error { return e.do("RemoveServer", c.Name, "Removed.") }
+func (c serversRemoveCmd) Run(e *env) error { return e.done(e.bridge.RemoveServer(c.Name), "Removed.") }
 
 type toolChoice struct {
 	Server string `arg:"" help:"A server's name."`
@@ -155,11 +157,11 @@ type (
 	serversAllowCmd    toolChoice
 )
 
-func (c serversReadOnlyCmd) Run(e *env) error { return toolChoice(c).send(e, "MarkReadOnly") }
+func (c serversReadOnlyCmd) Run(e *env) error { return toolChoice(c).send(e, e.bridge.MarkReadOnly) }
 
-func (c serversAllowCmd) Run(e *env) error { return toolChoice(c).send(e, "AlwaysAllow") }
+func (c serversAllowCmd) Run(e *env) error { return toolChoice(c).send(e, e.bridge.AlwaysAllow) }
 
-func (c toolChoice) send(e *env, method string) error {
+func (c toolChoice) send(e *env, method func(operator.ToolChoice) (federation.Status, error)) error {
 	return show(e, method, operator.ToolChoice{Server: c.Server, Tool: c.Tool, Off: c.Off}, serverText)
 }
 

@@ -19,7 +19,7 @@ type skillsCmd struct {
 type skillsListCmd struct{}
 
 func (skillsListCmd) Run(e *env) error {
-	catalog, err := call[skills.Catalog](e, "Skills", nil)
+	catalog, err := e.bridge.Skills()
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ type skillsInstallCmd struct {
 }
 
 func (c skillsInstallCmd) Run(e *env) error {
-	return show(e, "InstallSkill", operator.InstallRequest{Path: c.Path}, func(skill skills.Skill) string {
+	return show(e, e.bridge.InstallSkill, operator.InstallRequest{Path: c.Path}, func(skill skills.Skill) string {
 		e.warnAbout(skill.Name, skill.Warnings...)
 		return "Installed " + skill.Name + "."
 	})
@@ -78,14 +78,14 @@ type skillsRemoveCmd struct {
 	Name string `arg:"" help:"A skill's name."`
 }
 
-func (c skillsRemoveCmd) Run(e *env) error { return e.do("RemoveSkill", c.Name, "Removed.") }
+func (c skillsRemoveCmd) Run(e *env) error { return e.done(e.bridge.RemoveSkill(c.Name), "Removed.") }
 
 type skillsMountCmd struct {
 	Dir string `arg:"" type:"path" help:"A folder of skills. It is never written."`
 }
 
 func (c skillsMountCmd) Run(e *env) error {
-	return show(e, "MountSkills", c.Dir, func(catalog skills.Catalog) string {
+	return show(e, e.bridge.MountSkills, c.Dir, func(catalog skills.Catalog) string {
 		e.warnOfSkills(catalog)
 		return fmt.Sprintf("Mounted. Skills in all: %d. Skipped: %d.", len(catalog.Skills), len(catalog.Skipped))
 	})
@@ -95,4 +95,6 @@ type skillsUnmountCmd struct {
 	Dir string `arg:"" type:"path" help:"A mounted folder."`
 }
 
-func (c skillsUnmountCmd) Run(e *env) error { return e.do("UnmountSkills", c.Dir, "Unmounted.") }
+func (c skillsUnmountCmd) Run(e *env) error {
+	return e.done(e.bridge.UnmountSkills(c.Dir), "Unmounted.")
+}

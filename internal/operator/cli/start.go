@@ -71,7 +71,7 @@ type stdioCmd struct {
 
 func (c stdioCmd) Run(e *env) error {
 	err := stdio.Run(e.ctx, e.Stdin, e.Stdout, e.Stderr, func(context.Context) (stdio.Target, error) {
-		local, err := call[operator.LocalMCP](e, "LocalMCP", nil)
+		local, err := e.bridge.LocalMCP()
 		if err != nil {
 			return stdio.Target{}, err
 		}

@@ -27,7 +27,7 @@ type taskAddCmd struct {
 
 func (c taskAddCmd) Run(e *env) error {
 	order := tasks.Order{Text: c.Text, Model: c.Model, Tier: string(c.Tier), Commands: string(c.Commands), MaxSteps: c.MaxSteps, MaxTokens: c.MaxTokens}
-	return show(e, "AddTask", order, taskStanding)
+	return show(e, e.bridge.AddTask, order, taskStanding)
 }
 
 func taskStanding(t operator.Task) string { return fmt.Sprintf("%s is %s.", t.ID, t.Status) }
@@ -35,7 +35,7 @@ func taskStanding(t operator.Task) string { return fmt.Sprintf("%s is %s.", t.ID
 type taskListCmd struct{}
 
 func (taskListCmd) Run(e *env) error {
-	return show(e, "Tasks", nil, func(tasks []operator.Task) string {
+	return list(e, e.bridge.Tasks, func(tasks []operator.Task) string {
 		return table(tasks, "There are no tasks.", []string{"ID", "STATUS", "HOLDER", "TASK", "RESULT"}, func(t operator.Task) []string {
 			return []string{t.ID, string(t.Status), opening(t.Holder), opening(t.Text), opening(words(" ", taskError(t), t.Result))}
 		})
@@ -64,7 +64,7 @@ type taskID struct {
 type taskShowCmd struct{ taskID }
 
 func (c taskShowCmd) Run(e *env) error {
-	return show(e, "Task", c.ID, func(t operator.Task) string {
+	return show(e, e.bridge.Task, c.ID, func(t operator.Task) string {
 		text := facts("Id", t.ID, "Status", string(t.Status), "Why", taskError(t), "Holder", t.Holder, "Tier", t.Tier,
 			"Awaiting you", words(", ", t.Awaiting...), "Progress", taskProgress(t), "Task", t.Text)
 		return words("\n", text, t.Result)
@@ -84,8 +84,8 @@ func taskProgress(t operator.Task) string {
 
 type taskCancelCmd struct{ taskID }
 
-func (c taskCancelCmd) Run(e *env) error { return show(e, "CancelTask", c.ID, taskStanding) }
+func (c taskCancelCmd) Run(e *env) error { return show(e, e.bridge.CancelTask, c.ID, taskStanding) }
 
 type taskRequeueCmd struct{ taskID }
 
-func (c taskRequeueCmd) Run(e *env) error { return show(e, "RequeueTask", c.ID, taskStanding) }
+func (c taskRequeueCmd) Run(e *env) error { return show(e, e.bridge.RequeueTask, c.ID, taskStanding) }

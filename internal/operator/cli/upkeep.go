@@ -12,7 +12,7 @@ import (
 type statusCmd struct{}
 
 func (statusCmd) Run(e *env) error {
-	return show(e, "Status", nil, func(s operator.Status) string {
+	return list(e, e.bridge.Status, func(s operator.Status) string {
 		workspace, connection := "none", s.Connection
 		if s.Workspace != nil {
 			workspace = s.Workspace.Path
@@ -43,13 +43,13 @@ type tokenCmd struct {
 }
 
 func (c tokenCmd) Run(e *env) error {
-	return show(e, "Token", operator.TokenRequest{Kind: c.Kind, Rotate: c.Rotate}, func(t operator.Token) string { return t.Token })
+	return show(e, e.bridge.Token, operator.TokenRequest{Kind: c.Kind, Rotate: c.Rotate}, func(t operator.Token) string { return t.Token })
 }
 
 type consoleCmd struct{}
 
 func (consoleCmd) Run(e *env) error {
-	return show(e, "Console", nil, func(c operator.Console) string { return c.URL })
+	return list(e, e.bridge.Console, func(c operator.Console) string { return c.URL })
 }
 
 type doctorCmd struct {

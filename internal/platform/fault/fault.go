@@ -10,14 +10,13 @@
 //
 //	return errMissing.With("path", dir)
 //
-// An error that only an agent reads needs no key, and comes from [Newf].
+// An error that only an agent reads needs no key, and comes from [Newf]. What
+// the operator should know, though nothing failed, is a [Notice].
 package fault
 
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"strings"
 )
 
 // A Code tells a program what kind of failure it met.
@@ -39,23 +38,15 @@ const (
 // An Error is a failure that is safe to show. Its methods return copies, so a
 // defined Error can be shared.
 type Error struct {
-	Code    Code              `json:"code"`
-	Message string            `json:"message"`
-	Hint    string            `json:"hint"`
-	Key     string            `json:"key,omitempty"`
-	Args    map[string]string `json:"args,omitempty"`
-	// Cause is the Error that filled {cause}, if one did, so that it can be translated too.
-	Cause *Error `json:"cause,omitempty"`
-
-	template *Error // the definition, with its placeholders unfilled
-	cause    error
+	Code Code `json:"code"`
+	Notice
+	cause error
 }
 
 // Define declares a translatable error. Message and hint may hold {name}
 // placeholders, which [Error.With] fills.
 func Define(code Code, key, message, hint string) *Error {
-	template := &Error{Message: message, Hint: hint}
-	return &Error{Code: code, Key: key, Message: message, Hint: hint, template: template}
+	return &Error{Code: code, Notice: *DefineNotice(key, message, hint)}
 }
 
 // Newf makes an error that is only ever shown in English.
@@ -72,32 +63,16 @@ func (e *Error) Hintf(format string, args ...any) *Error {
 
 // With returns e with the placeholder {name} filled.
 func (e *Error) With(name string, value any) *Error {
-	filled := *e
-	filled.Args = map[string]string{}
-	maps.Copy(filled.Args, e.Args)
-	filled.Args[name] = fmt.Sprint(value)
-	if e.template != nil {
-		// One pass over the template, so that braces in a value stay text.
-		var pairs []string
-		for name, value := range filled.Args {
-			pairs = append(pairs, "{"+name+"}", value)
-		}
-		fill := strings.NewReplacer(pairs...)
-		filled.Message, filled.Hint = fill.Replace(e.template.Message), fill.Replace(e.template.Hint)
-	}
-	return &filled
+	return &Error{Code: e.Code, Notice: *e.Notice.With(name, value), cause: e.cause}
 }
 
 // Because returns e wrapping cause, whose text fills the placeholder {cause}.
 func (e *Error) Because(cause error) *Error {
-	wrapped := e.With("cause", cause)
-	wrapped.cause = cause
-	wrapped.Cause, _ = errors.AsType[*Error](cause)
-	return wrapped
+	return &Error{Code: e.Code, Notice: *e.Notice.Because(cause), cause: cause}
 }
 
 // Error returns the message followed by the hint.
-func (e *Error) Error() string { return strings.TrimSpace(e.Message + " " + e.Hint) }
+func (e *Error) Error() string { return e.String() }
 
 // Unwrap returns the error given to [Error.Because].
 func (e *Error) Unwrap() error { return e.cause }

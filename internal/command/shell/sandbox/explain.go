@@ -13,8 +13,8 @@ import (
 
 // A symptom is what programs print when they meet one of the sandbox's walls.
 type symptom struct {
-	signs []string     // in lower case
-	cause *fault.Error // the end of a sentence
+	signs []string      // in lower case
+	cause *fault.Notice // the end of a sentence
 }
 
 var symptoms = []symptom{
@@ -22,36 +22,36 @@ var symptoms = []symptom{
 		"network is unreachable", "could not resolve host", "temporary failure in name resolution", "temporary failure resolving",
 		"eai_again", "enetunreach", "unknownhostexception", "unable to resolve host", "failed to establish a new connection",
 		"goproxy=off", "toolchain not available", "offline mode", "网络不可达", "域名解析",
-	}, fault.Define(fault.Forbidden, "command.wall_network", "it has no network", "")},
+	}, fault.DefineNotice("command.wall_network", "it has no network", "")},
 	{
 		[]string{"connection refused", "econnrefused", "couldn't connect to server", "cannot connect to the docker daemon", "拒绝连接"},
-		fault.Define(fault.Forbidden, "command.wall_localhost", "each command has its own localhost, and can reach no server outside it", ""),
+		fault.DefineNotice("command.wall_localhost", "each command has its own localhost, and can reach no server outside it", ""),
 	},
 	{
 		[]string{"read-only file system", "erofs:", "只读文件系统"},
-		fault.Define(fault.Forbidden, "command.wall_read_only", "only the workspace and /tmp can be written, and .git and other protected names can't", ""),
+		fault.DefineNotice("command.wall_read_only", "only the workspace and /tmp can be written, and .git and other protected names can't", ""),
 	},
 	{
 		[]string{"device or resource busy", "ebusy:", "设备或资源忙"},
-		fault.Define(fault.Forbidden, "command.wall_pinned", "protected names, and the folders that hold them, can't be moved or deleted", ""),
+		fault.DefineNotice("command.wall_pinned", "protected names, and the folders that hold them, can't be moved or deleted", ""),
 	},
 	{
 		[]string{"not a git repository", "does not appear to be a git repository", "no configured push destination", "author identity unknown"},
-		fault.Define(fault.Forbidden, "command.wall_git", "git can only read a repository whose root is in the workspace, and sees no remotes or identity", ""),
+		fault.DefineNotice("command.wall_git", "git can only read a repository whose root is in the workspace, and sees no remotes or identity", ""),
 	},
-	{[]string{"cannot open display", "can't open display", "missing x server"}, fault.Define(fault.Forbidden, "command.wall_display", "it has no display", "")},
-	{[]string{Program + ": "}, fault.Define(fault.Forbidden, "command.wall_setup", "it could not be set up", "")},
+	{[]string{"cannot open display", "can't open display", "missing x server"}, fault.DefineNotice("command.wall_display", "it has no display", "")},
+	{[]string{Program + ": "}, fault.DefineNotice("command.wall_setup", "it could not be set up", "")},
 }
 
 var (
-	wallUnseen = fault.Define(fault.Forbidden, "command.wall_unseen", "{path} is outside what it shows (the operator can add read-only folders in Settings)", "")
+	wallUnseen = fault.DefineNotice("command.wall_unseen", "{path} is outside what it shows (the operator can add read-only folders in Settings)", "")
 
-	notePerhaps   = fault.Define(fault.Forbidden, "command.sandbox_perhaps", "If something failed here, the sandbox may be why: {cause}.", "")
-	noteLikely    = fault.Define(fault.Forbidden, "command.sandbox_likely", "The sandbox is the likely cause of a failure here: {cause}.", "")
-	noteDiscarded = fault.Define(fault.NotFound, "command.sandbox_discarded",
+	notePerhaps   = fault.DefineNotice("command.sandbox_perhaps", "If something failed here, the sandbox may be why: {cause}.", "")
+	noteLikely    = fault.DefineNotice("command.sandbox_likely", "The sandbox is the likely cause of a failure here: {cause}.", "")
+	noteDiscarded = fault.DefineNotice("command.sandbox_discarded",
 		"In the sandbox each command starts with an empty /tmp and /var/tmp, so {path} is not there even if an earlier command wrote it.", "")
-	noteMasked  = fault.Define(fault.Forbidden, "command.sandbox_masked", "The sandbox shows these secret files as empty: {names}.", "")
-	noteLeftOut = fault.Define(fault.Invalid, "command.sandbox_left_out", "The sandbox's read-only folder {path} was left out: {cause}.", "")
+	noteMasked  = fault.DefineNotice("command.sandbox_masked", "The sandbox shows these secret files as empty: {names}.", "")
+	noteLeftOut = fault.DefineNotice("command.sandbox_left_out", "The sandbox's read-only folder {path} was left out: {cause}.", "")
 )
 
 // absolutePath matches a path of two parts or more at the start of a word.
@@ -62,14 +62,14 @@ var saysMissing = regexp.MustCompile(`(?i)no such file|not found|cannot find|doe
 // Explain returns what a reader of the command's output should know about the
 // sandbox: as notes for the agent, and as remarks for the operator. It doesn't
 // go by the exit code alone, which a pipeline can hide.
-func (c *Cell) Explain(command, output string, failed bool) (notes []string, remarks []*fault.Error) {
-	say := func(remark *fault.Error, advice string) {
+func (c *Cell) Explain(command, output string, failed bool) (notes []string, remarks []*fault.Notice) {
+	say := func(remark *fault.Notice, advice string) {
 		notes, remarks = append(notes, remark.Message+advice), append(remarks, remark)
 	}
 	for _, note := range c.notes {
 		say(note, "")
 	}
-	var causes []*fault.Error
+	var causes []*fault.Notice
 	lower := strings.ToLower(output)
 	for _, s := range symptoms {
 		if slices.ContainsFunc(s.signs, func(sign string) bool { return strings.Contains(lower, sign) }) {
@@ -87,7 +87,7 @@ func (c *Cell) Explain(command, output string, failed bool) (notes []string, rem
 		}
 		var all []string
 		for _, cause := range causes {
-			all, remarks = append(all, cause.Message), append(remarks, lead.Because(cause))
+			all, remarks = append(all, cause.Message), append(remarks, lead.Citing(cause))
 		}
 		notes = append(notes, lead.With("cause", strings.Join(all, "; ")).Message+
 			" If the command needs more, run it with unsandboxed set to true, which waits for the operator.")

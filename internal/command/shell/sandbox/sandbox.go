@@ -128,7 +128,7 @@ type Cell struct {
 	view     *view
 	masked   []string
 	footings []footing
-	notes    []*fault.Error
+	notes    []*fault.Notice
 	release  func()
 }
 

@@ -82,7 +82,7 @@ func TestExplainsAMissingNetwork(t *testing.T) {
 	for _, output := range []string{
 		"npm error code EAI_AGAIN", "curl: (6) Could not resolve host: example.invalid", "go: module lookup disabled by GOPROXY=off",
 	} {
-		if notes, remarks := cell.Explain("x", output, true); len(notes) != 1 || len(remarks) != 1 || strings.Contains(remarks[0].Error(), "unsandboxed") || !strings.Contains(notes[0], "no network") {
+		if notes, remarks := cell.Explain("x", output, true); len(notes) != 1 || len(remarks) != 1 || strings.Contains(remarks[0].String(), "unsandboxed") || !strings.Contains(notes[0], "no network") {
 			t.Errorf("%s: got %q", output, notes)
 		}
 	}
