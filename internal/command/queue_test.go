@@ -167,7 +167,7 @@ func TestOutputIsNeverSpentOnAnAnswerThatTheAgentMayNotGet(t *testing.T) {
 	waitFor := func(connection context.Context, key string) string {
 		return b.Gate.Call(t.Context(), tools.Request{
 			Grant: grant, Tool: "wait_for", Arguments: []byte(`{"id": "` + id + `", "wait": 0}`), IdempotencyKey: key, Connection: connection,
-		}).Text
+		}).Content.String()
 	}
 	gone, hangUp := context.WithCancel(t.Context())
 	hangUp()

@@ -25,6 +25,7 @@ import (
 	"arenabridge/internal/platform/notify"
 	"arenabridge/internal/platform/secrets"
 	"arenabridge/internal/platform/settings"
+	"arenabridge/internal/workspace/mask"
 )
 
 // Options say how to start a host.
@@ -54,6 +55,8 @@ type Host struct {
 	Servers  *federation.Pool
 	Gateway  *gateway.Gateway
 	URLs     URLs
+	// Known holds the secrets that lie outside any workspace, for the mask.
+	Known mask.Known
 
 	APIToken, AdminToken *access.Credential
 	Console              access.Console

@@ -87,9 +87,9 @@ func (c *call) await(ctx context.Context, f follow) Result {
 func answer(view action.View, body string) Result {
 	result := Result{IsError: view.Status.IsError(), Meta: Meta{ID: view.ID, Status: view.Status, ExitCode: view.ExitCode}}
 	if view.Finished() && view.Kind != action.KindPatch {
-		result.Text = paragraphs(body, standing(view))
+		result.Content = Content{{Text: body}, {Text: standing(view)}}
 	} else {
-		result.Text = paragraphs(standing(view), body)
+		result.Content = Content{{Text: standing(view)}, {Text: body}}
 	}
 	if view.Error != nil {
 		result.Meta.Code = view.Error.Code

@@ -1,19 +1,22 @@
 // Package tools is the one table of tools, and the one gate that every call
 // passes, whichever door it came by.
 //
-// The gate checks the grant's scope, runs the tool, and records the call in
-// the ledger before anything is answered, refusals included. A tool with a
-// side effect only submits an action; the gate then waits on the caller's
-// behalf. A tool is one small file: a struct of arguments, from whose tags
-// its schema is made, and a function that returns terse text.
+// The gate has four layers, each in a file of its own:
+//
+//   - authorise.go checks the grant's scope, and records the call in the ledger
+//     before anything is answered, refusals included.
+//   - repeat.go answers a call that repeats an idempotency key.
+//   - notices.go adds what the agent has yet to be told.
+//   - release.go masks the secrets in all that leaves.
+//
+// A tool with a side effect only submits an action; the gate then waits on the
+// caller's behalf. A tool is one small file: a struct of arguments, from whose
+// tags its schema is made, and a function that returns terse text.
 package tools
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"slices"
-	"strings"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
@@ -23,7 +26,6 @@ import (
 	"arenabridge/internal/extension/lsp"
 	"arenabridge/internal/extension/skills"
 	"arenabridge/internal/extension/tasks"
-	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/notify"
 	"arenabridge/internal/workspace"
@@ -72,6 +74,7 @@ type call struct {
 	request Request
 	grant   *access.Grant
 	session *session
+	attempt *attempt // nil without an idempotency key
 	// fingerprint lets an identical call join this one's action. It is ""
 	// under an idempotency key, where the key alone says what is a repeat.
 	fingerprint string
@@ -99,111 +102,24 @@ func (g *Gate) Call(ctx context.Context, request Request) Result {
 		session: g.sessions.of(request.Grant), audit: ledger.Details{Tool: request.Tool},
 	}
 	if !c.session.enter() {
-		return c.record(failure(errBusy))
+		return c.release(c.record(failure(errBusy)))
 	}
 	defer c.session.leave()
+	return c.release(c.deliver(ctx, c.answer(ctx)))
+}
+
+// answer starts the call, and waits for its action if it has one.
+func (c *call) answer(ctx context.Context) Result {
 	live, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.grant.Context(), cancel)()
 
-	result := g.start(live, c)
+	result := c.authorise(live)
 	if f := result.follow; f != nil {
 		result = c.await(ctx, *f)
-		if ctx.Err() != nil && f.started && request.IdempotencyKey == "" {
+		if ctx.Err() != nil && f.started && c.request.IdempotencyKey == "" {
 			c.Actions.Abandon(f.id)
 		}
-	}
-	// What is handed over once must not go to a caller that has gone.
-	if ctx.Err() == nil && (request.Connection == nil || request.Connection.Err() == nil) {
-		result.Text += c.session.news(request.IdempotencyKey)
-		if result.delivered != nil {
-			result.delivered()
-		}
-	}
-	return result
-}
-
-// start does all of a call but its waiting, and records it.
-func (g *Gate) start(ctx context.Context, c *call) Result {
-	request, table := c.request, g.table(c.grant)
-	i := slices.IndexFunc(table, func(t tool) bool { return t.Name == request.Tool })
-	if i < 0 {
-		result := failure(g.unknownTool(c.grant, request.Tool))
-		result.UnknownTool = true
-		return c.record(result)
-	}
-	t := table[i]
-	args, err := t.schema.parse(request.Arguments)
-	if err = cmp.Or(permit(c.grant, t), err); err != nil {
-		if path, ok := args["path"].(string); ok {
-			c.audit.Refused = []string{path}
-		}
-		return c.record(failure(err))
-	}
-	run := func(ctx context.Context) Result {
-		result, err := t.run(ctx, c, args)
-		if err != nil {
-			result = failure(err)
-		}
-		return c.record(result)
-	}
-	if request.IdempotencyKey == "" {
-		// Sending a previewed patch again is asking to apply it, not proposing its twin.
-		c.fingerprint = args.fingerprint(t.Name, "wait", "preview")
-		return run(ctx)
-	}
-	fingerprint, waiting := args.fingerprint(t.Name, "wait"), args
-	if t.schema.Properties == nil { // another server's tool, whose "wait" is not ours
-		fingerprint, waiting = args.fingerprint(t.Name), nil
-	}
-	pure := t.pure != nil && t.pure(args)
-	attempt, first, err := c.session.attempt(request.IdempotencyKey, fingerprint, pure)
-	switch {
-	case err != nil:
-		return c.record(failure(err))
-	case pure:
-		return run(ctx)
-	case first:
-		result := attempt.settle(run(c.grant.Context()))
-		if result.Meta.Code == fault.Busy { // it did nothing, and was told to try again
-			c.session.forget(request.IdempotencyKey)
-		}
-		return result
-	default:
-		return attempt.join(ctx).waiting(waiting)
-	}
-}
-
-func permit(grant *access.Grant, t tool) error {
-	if !grant.Live() {
-		return fault.Newf(fault.Forbidden, "This grant has ended.").Hintf("Ask the operator for a new pairing code.")
-	}
-	if !grant.Tier.Includes(t.tier) {
-		return fault.Newf(fault.Forbidden, "%s needs the %s tier, and this grant has %s.", t.Name, t.tier, grant.Tier).
-			Hintf("A grant never grows: ask the operator for a new pairing code.")
-	}
-	return nil
-}
-
-func (g *Gate) unknownTool(grant *access.Grant, name string) error {
-	var names []string
-	for _, info := range g.List(grant) {
-		names = append(names, info.Name)
-	}
-	return fault.Newf(fault.NotFound, "There is no tool named %.80q.", name).Hintf("You have: %s.", strings.Join(names, ", "))
-}
-
-// record writes the call into the ledger. If it can't, the answer is withheld.
-func (c *call) record(result Result) Result {
-	event := ledger.Event{Type: ledger.ToolCalled, By: ledger.ByAgent, WorkspaceID: c.WorkspaceID, RunID: c.grant.ID, Details: c.audit}
-	if f := result.follow; f != nil && f.started {
-		return result // the action's own events tell of it
-	} else if f != nil {
-		event.ActionID = f.id
-	}
-	event.Name, event.Code = c.grant.Name, string(result.Meta.Code)
-	if err := c.Ledger.Note(event); err != nil {
-		return failure(err)
 	}
 	return result
 }

@@ -1,8 +1,6 @@
 package tools
 
 import (
-	"strings"
-
 	"arenabridge/internal/action"
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
@@ -13,7 +11,7 @@ const maxText = 64 << 10
 
 // A Result is a tool's answer. Its text suffices alone; Meta is for programs.
 type Result struct {
-	Text        string
+	Content     Content
 	IsError     bool
 	Meta        Meta
 	UnknownTool bool
@@ -36,22 +34,10 @@ type Meta struct {
 
 func failure(err error) Result {
 	refusal := fault.From(err)
-	return Result{Text: charset.Clip(refusal.Error(), maxText-16, " [cut]"), IsError: true, Meta: Meta{Code: refusal.Code}}
+	return Result{Content: Text(charset.Clip(refusal.Error(), maxText-16, " [cut]")), IsError: true, Meta: Meta{Code: refusal.Code}}
 }
 
 // clip cuts text to at most limit bytes, between characters.
 func clip(text string, limit int) (clipped string, cut bool) {
 	return charset.Clip(text, limit, ""), len(text) > limit
-}
-
-// paragraphs joins the parts that are not empty, each starting on its own line.
-func paragraphs(parts ...string) string {
-	var text strings.Builder
-	for _, part := range parts {
-		if part != "" && text.Len() > 0 && !strings.HasSuffix(text.String(), "\n") {
-			text.WriteByte('\n')
-		}
-		text.WriteString(part)
-	}
-	return text.String()
 }

@@ -91,7 +91,7 @@ func (c *call) inputAnswer(ctx context.Context, view action.View, f follow) (Res
 	}
 	result, err := c.commandAnswer(ctx, terminal, f)
 	result.IsError, result.Meta.ID, result.Meta.Status, result.Meta.Code = false, view.ID, view.Status, ""
-	result.Text = paragraphs("Typed.", result.Text)
+	result.Content = Text("Typed.").With(result.Content...)
 	return result, err
 }
 

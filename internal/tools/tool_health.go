@@ -26,14 +26,14 @@ var bridgeHealth = define(tool{
 	if agents, err := c.Workspace.Load("AGENTS.md"); err == nil && agents.Exists {
 		instructions = "yes: read it before you start"
 	}
-	return Result{Text: fmt.Sprintf(`workspace: %s
+	return Result{Content: Text(fmt.Sprintf(`workspace: %s
 os: %s
 shell: %s
 tier: %s
 skills_can_execute: false
 limits: 64 KiB a reply, then paging; 200 files a patch, 16 MiB each; commands 30 s, at most 300 s; a call waits 25 s at most
 AGENTS.md: %s
-%s`, c.Workspace.Name(), runtime.GOOS, c.Commands.Shell(), reach(c.grant.Scope), instructions, top)}, nil
+%s`, c.Workspace.Name(), runtime.GOOS, c.Commands.Shell(), reach(c.grant.Scope), instructions, top))}, nil
 })
 
 func reach(scope access.Scope) string {

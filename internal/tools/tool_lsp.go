@@ -50,7 +50,7 @@ var navigate = define(tool{
 	}
 	if args.Action != "rename" {
 		c.audit.Paths = answer.Paths
-		return Result{Text: answer.Text, Meta: Meta{Total: &answer.Total, Truncated: &answer.Truncated}}, nil
+		return Result{Content: Text(answer.Text), Meta: Meta{Total: &answer.Total, Truncated: &answer.Truncated}}, nil
 	}
 	args.Wait = new(max(args.duration()-time.Since(began), 0).Seconds())
 	summary := strings.TrimSpace(fmt.Sprintf("Rename %.80s to %.80s. %s", query.Symbol, query.NewName, answer.Text))

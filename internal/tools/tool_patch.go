@@ -140,9 +140,9 @@ func (c *call) patchAnswer(view action.View, f follow) (Result, error) {
 		files = detail.String()
 	}
 	result := answer(view, files)
-	text, cut := clip(result.Text, maxText/2)
+	text, cut := clip(result.Content.String(), maxText/2)
 	if cut {
-		result.Text = text + "\n[The list of files is cut here.]"
+		result.Content = Text(text + "\n[The list of files is cut here.]")
 	}
 	if !f.diff && view.Status != action.Previewed {
 		return result, nil
@@ -150,10 +150,10 @@ func (c *call) patchAnswer(view action.View, f follow) (Result, error) {
 	texts, err := c.Edits.Texts(view.ID)
 	diff := edit.JoinDiffs(texts)
 	from := min(f.offset, len(diff))
-	page, cut := clip(strings.ToValidUTF8(diff[from:], ""), maxText-len(result.Text)-200)
-	result.Text, result.Meta.Truncated = paragraphs(result.Text, page), &cut
+	page, cut := clip(strings.ToValidUTF8(diff[from:], ""), maxText-len(text)-300)
+	result.Content, result.Meta.Truncated = result.Content.With(Part{Text: page}), &cut
 	if cut {
-		result.Text = paragraphs(result.Text, fmt.Sprintf("[The diff goes on: call wait_for with id %s and offset %d.]", view.ID, from+len(page)))
+		result.Content = result.Content.With(Part{Text: fmt.Sprintf("[The diff goes on: call wait_for with id %s and offset %d.]", view.ID, from+len(page))})
 	}
 	return result, err
 }

@@ -50,7 +50,7 @@ var reportProgress = define(tool{
 		progress.Todos = args.Todos
 	}
 	c.Changes.Publish(notify.Grants)
-	return Result{Text: "Shown to the operator."}, nil
+	return Result{Content: Text("Shown to the operator.")}, nil
 })
 
 // Progress returns what a grant's agent last reported.

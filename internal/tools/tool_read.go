@@ -61,7 +61,7 @@ var readFiles = define(tool{
 		c.audit.Paths = append(c.audit.Paths, page.Path)
 		text, truncated = paragraphs(text, present(page)), truncated || page.Truncated
 	}
-	result := Result{Text: text, Meta: Meta{Truncated: &truncated}}
+	result := Result{Content: Text(text), Meta: Meta{Truncated: &truncated}}
 	if len(c.audit.Paths) == 0 {
 		result.IsError, result.Meta.Code = true, fault.CodeOf(lastErr)
 	}

@@ -80,5 +80,5 @@ func (c *call) found(path string, found search.Result, err error) (Result, error
 		return Result{}, err
 	}
 	c.audit.Paths = found.Paths
-	return Result{Text: found.Text, Meta: Meta{Total: &found.Total, Truncated: &found.Truncated}}, nil
+	return Result{Content: Content{masked(c.hide(found.Text))}, Meta: Meta{Total: &found.Total, Truncated: &found.Truncated}}, nil
 }

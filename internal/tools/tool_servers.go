@@ -127,8 +127,8 @@ func (c *call) callAnswer(view action.View, offset int) (Result, error) {
 	if len(output) == 0 && view.Status == action.Done {
 		output = []byte("The call is done. Its answer was empty, or is no longer kept.")
 	}
-	page := pageOf(string(output), offset, "wait_for, id "+view.ID+",")
-	result := answer(view, page.Text)
+	page := pageOf(c.hide(string(output)), offset, "wait_for, id "+view.ID+",")
+	result := answer(view, page.Content.String())
 	result.Meta.Truncated = page.Meta.Truncated
 	return result, err
 }

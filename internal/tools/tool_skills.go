@@ -28,7 +28,7 @@ var listSkills = define(tool{
 	if len(summaries) == 0 {
 		text.WriteString("The operator has no skills installed.")
 	}
-	result := pageOf(text.String(), args.Offset, "list_skills")
+	result := pageOf(c.hide(text.String()), args.Offset, "list_skills")
 	result.Meta.Total = new(len(summaries))
 	return result, nil
 })
@@ -48,10 +48,10 @@ var readSkill = define(tool{
 	c.audit.Query = strings.TrimSuffix(args.Name+"/"+args.File, "/")
 	if args.File != "" {
 		text, err := c.Skills.ReadFile(args.Name, args.File)
-		return pageOf(text, args.Offset, "read_skill"), err
+		return pageOf(c.hide(text), args.Offset, "read_skill"), err
 	}
 	content, err := c.Skills.Read(args.Name)
-	return pageOf(skillText(content), args.Offset, "read_skill"), err
+	return pageOf(c.hide(skillText(content)), args.Offset, "read_skill"), err
 })
 
 func skillText(skill skills.Content) string {
@@ -82,5 +82,5 @@ func pageOf(text string, offset int, tool string) Result {
 	} else if page == "" && offset > 0 {
 		page = fmt.Sprintf("[There is nothing at that offset: the text has %d bytes.]", len(text))
 	}
-	return Result{Text: page, Meta: Meta{Truncated: &cut}}
+	return Result{Content: Text(page), Meta: Meta{Truncated: &cut}}
 }

@@ -40,14 +40,14 @@ var nextTask = define(tool{
 		reminder = "[Taken earlier, and not yet finished: " + strings.Join(held, ", ") + ".]"
 	}
 	if !found {
-		return Result{Text: paragraphs("No task is queued for you. Call next_task again to go on waiting.", reminder)}, nil
+		return Result{Content: Text(paragraphs("No task is queued for you. Call next_task again to go on waiting.", reminder))}, nil
 	}
 	c.audit.Target = task.ID
 	if task.Status != tasks.Running || task.RunID != c.grant.ID {
 		return Result{}, fault.Newf(fault.Conflict, "That Idempotency-Key took %s, which you no longer hold.", task.ID).Hintf("Use a new key for a new call.")
 	}
 	heading := fmt.Sprintf("Task %s, from the operator. When it is done, call finish_task with that id.", task.ID)
-	return Result{Text: paragraphs(heading, task.Text, reminder), Meta: Meta{ID: task.ID}}, nil
+	return Result{Content: Text(paragraphs(heading, task.Text, reminder)), Meta: Meta{ID: task.ID}}, nil
 })
 
 type finishArgs struct {
@@ -63,7 +63,7 @@ var finishTask = define(tool{
 		return Result{}, err
 	}
 	c.audit.Target = args.ID
-	return Result{Text: "The operator has your result. next_task gives the next one.", Meta: Meta{ID: args.ID}}, nil
+	return Result{Content: Text("The operator has your result. next_task gives the next one."), Meta: Meta{ID: args.ID}}, nil
 })
 
 func (c *call) holder() tasks.Holder {

@@ -7,34 +7,26 @@ import (
 	"sync"
 	"time"
 
-	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/idempotency"
 	"arenabridge/internal/platform/ledger"
 )
 
 const (
-	maxKeyLen    = 255
 	maxKept      = 1024
 	maxKeptBytes = 64 << 20
 	keptFor      = 10 * time.Minute
 	retryGrace   = 2 * time.Second // how long an answer goes on with no caller, in case it comes back
 )
 
-var (
-	errKeyReused  = fault.Newf(fault.Conflict, "That Idempotency-Key was already used with another request.").Hintf("Use a new key for a new request.")
-	errKeyTooLong = fault.Newf(fault.Invalid, "The Idempotency-Key is over the limit of %d bytes.", maxKeyLen).Hintf("Use a UUID.")
-)
-
 // replays are the answers to requests that carried an idempotency key. They
 // are kept in memory only. A failure is not kept, so that its repeat is a new try.
 type replays struct {
 	mu   sync.Mutex
-	kept []*recording // oldest first
+	kept idempotency.Store[*recording]
 }
 
 // A recording is one answer, which any number of callers can follow as it grows.
 type recording struct {
-	key    string
-	digest [sha256.Size]byte
 	cancel context.CancelFunc
 
 	// The rest is guarded by the lock of its replays.
@@ -47,17 +39,18 @@ type recording struct {
 
 // relayOnce asks the upstream only if no request with this key has.
 func (g *Gateway) relayOnce(ctx context.Context, key string, request request, reply *reply) error {
-	if len(key) > maxKeyLen {
-		return errKeyTooLong
-	}
 	detached, leave, err := g.enter(context.Background())
 	if err != nil {
 		return err
 	}
 	detached, cancel := context.WithCancel(detached)
-	fresh := &recording{key: key, cancel: cancel, grew: make(chan struct{})}
-	fresh.digest = sha256.Sum256(slices.Concat([]byte(request.model.Alias), request.body))
-	rec := g.replays.join(fresh)
+	fresh := &recording{cancel: cancel, grew: make(chan struct{})}
+	digest := sha256.Sum256(slices.Concat([]byte(request.model.Alias), request.body))
+	rec, err := g.replays.join(key, string(digest[:]), fresh)
+	if err != nil {
+		leave()
+		return err
+	}
 	defer g.replays.part(rec)
 	if rec == fresh {
 		go func() {
@@ -73,9 +66,6 @@ func (g *Gateway) relayOnce(ctx context.Context, key string, request request, re
 		return g.replays.follow(ctx, rec, reply.send)
 	}
 	leave()
-	if rec.digest != fresh.digest {
-		return errKeyReused
-	}
 	if err := g.config.Ledger.Note(ledger.Event{Type: Replayed, By: ledger.ByAgent, Model: request.model.Alias}); err != nil {
 		return err
 	}
@@ -83,16 +73,15 @@ func (g *Gateway) relayOnce(ctx context.Context, key string, request request, re
 	return g.replays.follow(ctx, rec, reply.send)
 }
 
-// join returns the recording that has fresh's key, which is fresh itself if none had.
-func (r *replays) join(fresh *recording) *recording {
+// join returns the recording that has the key, which is fresh if none had.
+func (r *replays) join(key, fingerprint string, fresh *recording) (*recording, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	i := slices.IndexFunc(r.kept, func(rec *recording) bool { return rec.key == fresh.key })
-	if i < 0 {
-		i, r.kept = len(r.kept), append(r.kept, fresh)
+	rec, _, err := r.kept.Claim(key, fingerprint, fresh)
+	if err == nil {
+		rec.followers++
 	}
-	r.kept[i].followers++
-	return r.kept[i]
+	return rec, err
 }
 
 func (r *replays) part(rec *recording) {
@@ -147,27 +136,20 @@ func (r *replays) end(rec *recording, err error) {
 	defer r.mu.Unlock()
 	rec.ended, rec.err = true, err
 	close(rec.grew)
-	count, size := len(r.kept), 0
-	for _, old := range r.kept {
-		size += len(old.data)
-	}
-	r.kept = slices.DeleteFunc(r.kept, func(old *recording) bool {
-		drop := old.err != nil || old.ended && (count > maxKept || size > maxKeptBytes)
-		if drop {
-			count, size = count-1, size-len(old.data)
+	count, size := 0, 0
+	r.kept.Evict(func(old *recording) bool {
+		if old.err != nil {
+			return true
 		}
-		return drop
+		count, size = count+1, size+len(old.data)
+		return old.ended && (count > maxKept || size > maxKeptBytes)
 	})
 	id := rec.grew // the timer must not keep the answer alive
 	time.AfterFunc(keptFor, func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		r.kept = slices.DeleteFunc(r.kept, func(old *recording) bool { return old.grew == id })
+		r.kept.Evict(func(old *recording) bool { return old.grew == id })
 	})
 }
 
-func (r *replays) clear() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.kept = nil
-}
+func (r *replays) clear() { r.kept.Evict(func(*recording) bool { return true }) }

@@ -41,14 +41,14 @@ func (g *scriptedGate) Call(ctx context.Context, request tools.Request) tools.Re
 	g.update(func() { g.calls = append(g.calls, request) })
 	switch request.Tool {
 	case "echo":
-		return tools.Result{Text: string(request.Arguments)}
+		return tools.Result{Content: tools.Text(string(request.Arguments))}
 	case "block":
 		g.update(func() { g.blocked++ })
 		defer g.update(func() { g.blocked-- })
 		<-ctx.Done()
-		return tools.Result{Text: "Cancelled.", IsError: true, Meta: tools.Meta{Status: "cancelled"}}
+		return tools.Result{Content: tools.Text("Cancelled."), IsError: true, Meta: tools.Meta{Status: "cancelled"}}
 	}
-	return tools.Result{Text: "No such tool.", IsError: true, UnknownTool: true, Meta: tools.Meta{Code: fault.NotFound}}
+	return tools.Result{Content: tools.Text("No such tool."), IsError: true, UnknownTool: true, Meta: tools.Meta{Code: fault.NotFound}}
 }
 
 func (g *scriptedGate) update(change func()) {

@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"context"
+	"encoding/base64"
 	"net/http"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -22,7 +23,6 @@ const anyTool = "any"
 type exchange struct {
 	work    context.Context // ends when the call should be cancelled
 	request tools.Request
-	text    string // of the tool's result
 }
 
 type exchangeKey struct{}
@@ -52,7 +52,6 @@ func (s *Server) answer(ctx context.Context, r *http.Request, msg *message) *rep
 		// request's connection may still be waiting for an answer.
 		Context: context.WithValue(context.WithoutCancel(ctx), exchangeKey{}, current),
 	})
-	answer.fillText(current.text)
 	return answer
 }
 
@@ -77,7 +76,7 @@ func newLibrary(gate Gate, version string) *server.StreamableHTTPServer {
 	)
 	library.AddTool(mcp.NewTool(anyTool), func(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		current := exchangeIn(ctx)
-		return current.present(gate.Call(current.work, current.request))
+		return present(gate.Call(current.work, current.request))
 	})
 	return server.NewStreamableHTTPServer(library,
 		server.WithStateLess(true),
@@ -103,26 +102,33 @@ func describe(infos []tools.Info) []mcp.Tool {
 	return described
 }
 
-// present keeps the text back for [reply.fillText]. mcp-go would go over it
-// four times, which is a quarter of the cost of a read.
-func (e *exchange) present(result tools.Result) (*mcp.CallToolResult, error) {
+// present puts a result in the protocol's terms.
+func present(result tools.Result) (*mcp.CallToolResult, error) {
 	if result.UnknownTool {
 		return nil, server.NewHandlerError(unknownToolError{result})
 	}
-	e.text = result.Text
-	presented := mcp.NewToolResultText("")
-	presented.IsError = result.IsError
+	presented := &mcp.CallToolResult{IsError: result.IsError}
+	for _, part := range result.Content {
+		presented.Content = append(presented.Content, presentPart(part))
+	}
 	presented.Meta = &mcp.Meta{AdditionalFields: map[string]any{"arenabridge": result.Meta}}
 	return presented, nil
+}
+
+func presentPart(part tools.Part) mcp.Content {
+	if part.Image != nil {
+		return mcp.NewImageContent(base64.StdEncoding.EncodeToString(part.Image.Data), part.Image.MIMEType)
+	}
+	return mcp.NewTextContent(part.Text)
 }
 
 // An unknownToolError is, by the specification, an error of the protocol
 // rather than of a tool.
 type unknownToolError struct{ result tools.Result }
 
-func (e unknownToolError) Error() string { return e.result.Text }
+func (e unknownToolError) Error() string { return e.result.Content.String() }
 
 func (e unknownToolError) JSONRPCError() mcp.JSONRPCError {
 	data := map[string]any{"arenabridge": e.result.Meta}
-	return mcp.JSONRPCError{Error: mcp.NewJSONRPCErrorDetails(mcp.INVALID_PARAMS, e.result.Text, data)}
+	return mcp.JSONRPCError{Error: mcp.NewJSONRPCErrorDetails(mcp.INVALID_PARAMS, e.Error(), data)}
 }

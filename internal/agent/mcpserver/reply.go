@@ -43,19 +43,6 @@ func jsonReply(status int, value any) *reply {
 	return r
 }
 
-// fillText puts text into a tool's result that was written with none.
-func (r *reply) fillText(text string) {
-	const member = `"text":` // inside a string, its quotes would be escaped
-	before, after, found := bytes.Cut(r.Bytes(), []byte(member+`""`))
-	if !found {
-		return
-	}
-	body := make([]byte, 0, r.Len()+len(text)+len(text)/4)
-	body = append(append(body, before...), member...)
-	body, _ = jsontext.AppendQuote(body, text) // an invalid byte becomes U+FFFD
-	r.Buffer = *bytes.NewBuffer(append(body, after...))
-}
-
 func (r *reply) Header() http.Header    { return r.header }
 func (r *reply) WriteHeader(status int) { r.status = status }
 func (*reply) Flush()                   {}

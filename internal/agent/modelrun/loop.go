@@ -150,9 +150,9 @@ func (r *run) execute(ctx context.Context, call toolCall) string {
 		result = r.Gate.Call(ctx, tools.Request{Grant: r.grant, Tool: "wait_for", Arguments: id})
 	}
 	if result.IsError {
-		return "Error: " + result.Text
+		return "Error: " + result.Content.String()
 	}
-	return result.Text
+	return result.Content.String()
 }
 
 // worthAStep reports whether the model can act on an unfinished action: apply a preview, or read a command's output.

@@ -30,6 +30,7 @@ import (
 	"arenabridge/internal/platform/settings"
 	"arenabridge/internal/tools"
 	"arenabridge/internal/workspace"
+	"arenabridge/internal/workspace/mask"
 	"arenabridge/internal/workspace/search"
 )
 
@@ -54,6 +55,8 @@ type Config struct {
 	Skills  *skills.Library
 	Servers *federation.Pool
 	Gateway *gateway.Gateway
+	// Known holds the secrets that lie outside any workspace: our keys, and those in the environment.
+	Known *mask.Known
 }
 
 // A Bridge serves one workspace.

@@ -3,7 +3,7 @@ package mutate
 var guards = []guard{
 	// Reach.
 	{"the tier ceiling", "access/scope.go", "if !s.Tier.Includes(tier) {", "if false {", "agent/pairing"},
-	{"a tool's tier", "tools/gate.go", "if !grant.Tier.Includes(t.tier) {", "if false {", "tools"},
+	{"a tool's tier", "tools/authorise.go", "if !grant.Tier.Includes(t.tier) {", "if false {", "tools"},
 	{"the plan tier never writes", "change/edit/queue.go", "if !grant.Tier.Includes(access.TierCode) {", "if false {", "change/edit"},
 	{"a grant sees only its own actions", "tools/tool_action.go", "view.OwnerID != c.grant.ID", "false", "tools"},
 	{"only the window widens reach", "operator/operator.go", "if o.host.Window &&", "if false &&", "operator"},
