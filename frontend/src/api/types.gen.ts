@@ -28,12 +28,22 @@ export interface Action {
   text?: string;
   error?: FaultError;
   exit_code?: number;
-  pairing?: RemotePairingDetail;
+  traits: ActionTraits;
+  pairing?: PairingPairingDetail;
   patch?: Patch;
   command?: Command;
-  input?: JobsInputDetail;
+  input?: CommandInputDetail;
   call?: FederationCallDetail;
   diff?: string;
+}
+
+export interface ActionTraits {
+  takes_tier: boolean;
+  rememberable: boolean;
+  in_batches: boolean;
+  unattended: boolean;
+  undoable: boolean;
+  lasting: boolean;
 }
 
 export interface ActionUnattended {
@@ -94,24 +104,14 @@ export interface Command {
   terminal: boolean;
   sandboxed: boolean;
   mode: string;
-  result?: CommandResult;
+  result?: ShellResult;
 }
 
-export interface CommandResult {
-  exit_code: number;
-  timed_out: boolean;
-  killed: boolean;
-  duration: number;
-  created?: string[];
-  changed?: string[];
-  deleted?: string[];
-  new_protected?: string[];
-  changed_protected?: string[];
-  deleted_protected?: string[];
-  changes_unknown?: boolean;
-  notes?: string[];
-  warnings?: FaultError[];
-  remarks?: FaultError[];
+export interface CommandInputDetail {
+  text: string;
+  terminal_id: string;
+  command: string;
+  cwd: string;
 }
 
 export interface ConnectRequest {
@@ -201,7 +201,15 @@ export interface FaultError {
   hint: string;
   key?: string;
   args?: Record<string, string>;
-  cause?: FaultError;
+  cause?: FaultNotice;
+}
+
+export interface FaultNotice {
+  message: string;
+  hint: string;
+  key?: string;
+  args?: Record<string, string>;
+  cause?: FaultNotice;
 }
 
 export interface FederationCallDetail {
@@ -335,13 +343,6 @@ export interface InstallRequest {
   digest?: string;
 }
 
-export interface JobsInputDetail {
-  text: string;
-  terminal_id: string;
-  command: string;
-  cwd: string;
-}
-
 export interface LedgerBy {
   actor: string;
   door?: string;
@@ -441,23 +442,6 @@ export interface LspStatus {
   output?: string;
 }
 
-export interface MailboxOrder {
-  text: string;
-  tier?: string;
-  model?: string;
-  commands?: string;
-  max_steps?: number;
-  max_tokens?: number;
-}
-
-export interface MailboxProgress {
-  steps: number;
-  tokens: number;
-  estimated: boolean;
-  tool?: string;
-  message?: string;
-}
-
 export interface Model {
   alias: string;
   base_url: string;
@@ -465,7 +449,7 @@ export interface Model {
   key_env: string;
   keyring: boolean;
   local: boolean;
-  destination: FaultError | null;
+  destination: FaultNotice | null;
   warning?: FaultError;
 }
 
@@ -493,7 +477,7 @@ export interface Navigation {
 export interface Operator {
   AddModel(argument: ModelRequest): Promise<Model>;
   AddServer(argument: ServerRequest): Promise<FederationStatus>;
-  AddTask(argument: MailboxOrder): Promise<Task>;
+  AddTask(argument: TasksOrder): Promise<Task>;
   AlwaysAllow(argument: ToolChoice): Promise<FederationStatus>;
   Approve(argument: ApproveRequest): Promise<Action>;
   Cancel(argument: string): Promise<Action>;
@@ -587,21 +571,7 @@ export interface PairRequest {
   language?: string;
 }
 
-export interface Patch {
-  summary: string;
-  files: EditFileChange[] | null;
-  notes?: string[];
-  sensitive: boolean;
-  warnings?: FaultError[];
-  remarks?: FaultError[];
-  stale?: string[];
-  can_undo: boolean;
-  texts?: EditFileText[];
-  pruned?: boolean;
-  diverged?: EditDivergence[];
-}
-
-export interface RemotePairingDetail {
+export interface PairingPairingDetail {
   name: string;
   check: string;
   tier: string;
@@ -609,6 +579,20 @@ export interface RemotePairingDetail {
   grant_ttl?: string;
   redirect_host?: string;
   unfamiliar?: boolean;
+}
+
+export interface Patch {
+  summary: string;
+  files: EditFileChange[] | null;
+  notes?: string[];
+  sensitive: boolean;
+  warnings?: FaultNotice[];
+  remarks?: FaultNotice[];
+  stale?: string[];
+  can_undo: boolean;
+  texts?: EditFileText[];
+  pruned?: boolean;
+  diverged?: EditDivergence[];
 }
 
 export interface Sandbox {
@@ -719,6 +703,23 @@ export interface SettingsTunnel {
   public_url: string;
 }
 
+export interface ShellResult {
+  exit_code: number;
+  timed_out: boolean;
+  killed: boolean;
+  duration: number;
+  created?: string[];
+  changed?: string[];
+  deleted?: string[];
+  new_protected?: string[];
+  changed_protected?: string[];
+  deleted_protected?: string[];
+  changes_unknown?: boolean;
+  notes?: string[];
+  warnings?: FaultNotice[];
+  remarks?: FaultNotice[];
+}
+
 export interface SkillFileRequest {
   name: string;
   file: string;
@@ -809,12 +810,29 @@ export interface Task {
   error?: FaultError;
   holder?: string;
   run_id?: string;
-  progress: MailboxProgress;
+  progress: TasksProgress;
   created: string;
   started?: string;
   ended?: string;
   report: ToolsProgress;
   awaiting: string[] | null;
+}
+
+export interface TasksOrder {
+  text: string;
+  tier?: string;
+  model?: string;
+  commands?: string;
+  max_steps?: number;
+  max_tokens?: number;
+}
+
+export interface TasksProgress {
+  steps: number;
+  tokens: number;
+  estimated: boolean;
+  tool?: string;
+  message?: string;
 }
 
 export interface Token {
