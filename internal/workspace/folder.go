@@ -6,17 +6,20 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+
+	"arenabridge/internal/workspace/git/gitdir"
 )
 
 // A folder is an open folder, with all that is needed to judge its entries.
 type folder struct {
+	owner   *Workspace
 	file    *os.File
 	sharers atomic.Int32 // goroutines using it, besides the one that opened it
 	path    string
 	rules   *rules
 	verdict verdict
 	ignores ignores
-	ignored bool
+	ignored bool // the rules match it, so of its entries only tracked ones count
 }
 
 // reach opens a real path, gathering the ignore rules of the folders above it.
@@ -26,11 +29,9 @@ func (w *Workspace) reach(rel string) (*folder, error) {
 		return nil, err
 	}
 	rules := w.rules.Load()
-	f := &folder{file: file, path: ".", rules: rules, verdict: rules.judge(".")}
-	if exclude, err := w.openFile(".git/info/exclude"); err == nil {
-		f.ignores = f.ignores.with(exclude, ".")
-	}
+	f := &folder{owner: w, file: file, path: ".", rules: rules, verdict: rules.judge("."), ignores: w.rootIgnores()}
 	for _, name := range elements(rel) {
+		f.loadRepository()
 		f.loadIgnores()
 		below, err := f.node(name, fs.ModeDir).enter()
 		if f.release(); err != nil {
@@ -41,19 +42,36 @@ func (w *Workspace) reach(rel string) (*folder, error) {
 	return f, nil
 }
 
+// loadRepository starts the rules afresh if the folder is a repository of its own, or a submodule.
+func (f *folder) loadRepository() {
+	if f.path == "." || f.ignored && !f.ignores.tracks(f.path) {
+		return
+	}
+	if repository, ok := gitdir.At(f.owner.abs(f.path)); ok {
+		f.ignores, f.ignored = f.owner.ignoresOf(repository), false
+		f.ignores.below = f.path + "/"
+	}
+}
+
 func (f *folder) loadIgnores() {
 	if f.ignored {
 		return // nothing below an ignored folder can be taken back
 	}
 	if file, err := openRegular(f.file, ".gitignore"); err == nil {
-		f.ignores = f.ignores.with(file, f.path)
+		f.ignores = f.ignores.withFile(file, f.path)
 	}
 }
 
 // list returns the entries, and makes ready to judge them.
 func (f *folder) list() ([]fs.DirEntry, error) {
 	listing, err := f.file.ReadDir(-1)
-	if slices.ContainsFunc(listing, func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), ".gitignore") }) {
+	holds := func(name string) bool {
+		return slices.ContainsFunc(listing, func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), name) })
+	}
+	if holds(".git") {
+		f.loadRepository()
+	}
+	if holds(".gitignore") {
 		f.loadIgnores()
 	}
 	return listing, err
@@ -71,13 +89,15 @@ type Node struct {
 	Entry
 	parent  *folder
 	verdict verdict
+	matched bool // by the ignore rules, be it tracked or not
 }
 
 func (f *folder) node(name string, kind fs.FileMode) Node {
 	n := Node{parent: f, verdict: f.rules.child(f.verdict, name)}
 	n.Name, n.Path, n.Class = name, join(f.path, name), n.verdict.class()
 	n.Dir, n.Link, n.Special = kind == fs.ModeDir, kind == fs.ModeSymlink, kind == fs.ModeIrregular
-	n.Ignored = f.ignored || f.ignores.match(n.Path, n.Dir)
+	n.matched = f.ignored || f.ignores.match(n.Path, n.Dir)
+	n.Ignored = n.matched && !f.ignores.tracks(n.Path)
 	return n
 }
 
@@ -110,5 +130,5 @@ func (n Node) enter() (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &folder{file: file, path: n.Path, rules: n.parent.rules, verdict: n.verdict, ignores: n.parent.ignores, ignored: n.Ignored}, nil
+	return &folder{owner: n.parent.owner, file: file, path: n.Path, rules: n.parent.rules, verdict: n.verdict, ignores: n.parent.ignores, ignored: n.matched}, nil
 }

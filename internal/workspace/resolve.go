@@ -161,7 +161,7 @@ func (w *Workspace) relative(name string) (string, error) {
 	if len(name) > maxPathLength {
 		return "", fault.Newf(fault.TooLarge, "A path is longer than %d bytes.", maxPathLength).Hintf("Name one file or folder.")
 	}
-	if strings.ContainsRune(name, 0) {
+	if name = unspell(name); strings.ContainsRune(name, 0) {
 		return "", flawed(name, "holds a NUL character")
 	}
 	rel := strings.ReplaceAll(name, `\`, "/")

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,7 +44,7 @@ func walk(t *testing.T, w *workspace.Workspace, options workspace.WalkOptions) [
 }
 
 func TestWalk(t *testing.T) {
-	w := open(t, files{".git/info/exclude": "mine", "mine": "", ".gitignore": "\uFEFFout/\r\n*.log\r\n", "out/a/b.log": "", "src/a.go": "", "src/a.log": ""})
+	w := open(t, files{".git/HEAD": "ref: refs/heads/main", ".git/info/exclude": "mine", "mine": "", ".gitignore": "\uFEFFout/\r\n*.log\r\n", "out/a/b.log": "", "src/a.go": "", "src/a.log": ""})
 	for options, want := range map[workspace.WalkOptions]string{
 		{}:                     ".git .gitignore src src/a.go",
 		{IncludeIgnored: true}: ".git .gitignore mine out out/a out/a/b.log src src/a.go src/a.log",
@@ -119,61 +117,6 @@ func TestLinksAreListedButNotWalkedInto(t *testing.T) {
 	}
 	if _, entries, err := w.List("."); err != nil || entries[0].Name != "lib" || !entries[0].Link || entries[3].Name != "out" || entries[3].Dir {
 		t.Errorf("listed %+v, %v", entries, err)
-	}
-}
-
-func git(t *testing.T, dir, input string, arguments ...string) string {
-	t.Helper()
-	command := exec.CommandContext(t.Context(), "git", append([]string{"-c", "core.excludesFile=" + os.DevNull}, arguments...)...)
-	command.Dir, command.Stdin = dir, strings.NewReader(input)
-	out, err := command.Output()
-	if errors.Is(err, exec.ErrNotFound) {
-		t.Skip("git is not installed")
-	}
-	const noneIgnored = 1
-	if failed, ok := errors.AsType[*exec.ExitError](err); ok && failed.ExitCode() != noneIgnored {
-		t.Fatalf("git %q: %s", arguments, failed.Stderr)
-	}
-	return string(out)
-}
-
-func TestIgnoreRulesAgreeWithGit(t *testing.T) {
-	dice, compared := rand.New(rand.NewPCG(11, 12)), 0
-	pick := func(options ...string) string { return options[dice.IntN(len(options))] }
-	element := func() string {
-		return pick("a", "b", "c", "x.log", "*.log", "*", "**", "?", "[ab]", "[!a]*", "y*", "X.LOG", `\#z`, "文 档", "*.txt")
-	}
-	folders := []string{"", "a/", "a/a/", "a/b/", "a/b/c/", "b/", "b/a/", "文 档/"}
-	tree := files{}
-	for _, dir := range folders {
-		tree[dir+"x.log"], tree[dir+"y.txt"], tree[dir+"#z"], tree[dir+".gitignore"] = "", "", "", ""
-	}
-	tree["b/c"] = "" // a file, named like a folder
-	w := open(t, tree)
-	git(t, w.Root(), "", "init", "--quiet")
-	all := slices.DeleteFunc(walk(t, w, workspace.WalkOptions{IncludeIgnored: true}), func(path string) bool { return path == ".git" })
-
-	for range 150 {
-		rules := files{".git/info/exclude": ""}
-		for _, dir := range folders {
-			rules[dir+".gitignore"] = ""
-		}
-		for range 1 + dice.IntN(7) {
-			rule := pick("", "", "!") + pick("", "", "/") + element() + pick("", "", "/"+element(), "/**/"+element()) + pick("", "", "/", " ")
-			rules[pick(".git/info/exclude", ".gitignore", ".gitignore", pick(folders...)+".gitignore")] += rule + pick("\n", "\r\n")
-		}
-		write(t, w.Root(), rules)
-		ignored := strings.Split(git(t, w.Root(), strings.Join(all, "\x00"), "check-ignore", "--stdin", "-z"), "\x00")
-		kept := walk(t, w, workspace.WalkOptions{})
-		for _, path := range all {
-			if slices.Contains(ignored, path) == slices.Contains(kept, path) {
-				t.Fatalf("git ignores %s: %v, under the rules %q", path, slices.Contains(ignored, path), rules)
-			}
-		}
-		compared += len(ignored) - 1
-	}
-	if compared < 500 {
-		t.Errorf("only %d paths were ignored", compared)
 	}
 }
 

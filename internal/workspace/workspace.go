@@ -45,6 +45,8 @@ type Workspace struct {
 	alias string // absolute, as the operator spelled it
 	root  *os.Root
 	rules atomic.Pointer[rules]
+
+	indexes indexCache
 }
 
 // Open opens the folder dir, which may be a link to one.

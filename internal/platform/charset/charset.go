@@ -7,10 +7,12 @@ package charset
 
 import (
 	"bytes"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"arenabridge/internal/platform/fault"
 )
@@ -31,6 +33,8 @@ var UTF8 = Charset{Encoding: unicode.UTF8, Name: "utf-8"}
 
 var marked = []Charset{
 	{unicode.UTF8, "utf-8", "\xef\xbb\xbf"},
+	{utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), "utf-32le", "\xff\xfe\x00\x00"}, // before UTF-16, whose mark begins it
+	{utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), "utf-32be", "\x00\x00\xfe\xff"},
 	{unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "utf-16le", "\xff\xfe"},
 	{unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "utf-16be", "\xfe\xff"},
 }
@@ -67,9 +71,9 @@ func (c Charset) For(head []byte) Charset {
 func (c Charset) IsUTF8() bool { return c.Name == UTF8.Name }
 
 // Binary reports whether a file in c that begins with head is not text. As in
-// git, a NUL near the start decides, except in UTF-16, where NULs are ordinary.
+// git, a NUL near the start decides, except in UTF-16 and UTF-32, where NULs are ordinary.
 func (c Charset) Binary(head []byte) bool {
-	if c.Name == "utf-16le" || c.Name == "utf-16be" {
+	if strings.HasPrefix(c.Name, "utf-16") || strings.HasPrefix(c.Name, "utf-32") {
 		return false
 	}
 	return bytes.IndexByte(head[:min(len(head), SniffLen)], 0) >= 0

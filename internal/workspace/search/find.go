@@ -42,7 +42,7 @@ func (s *Searcher) Find(ctx context.Context, query FindQuery) (Result, error) {
 
 	page := report{noun: "matching file", offset: query.Offset, total: len(paths)}
 	for _, path := range paths[min(query.Offset, len(paths)):] {
-		if page.shown == cmp.Or(query.Limit, defaultFiles) || !page.add(display(path)+"\n") {
+		if page.shown == cmp.Or(query.Limit, defaultFiles) || !page.add(workspace.Spell(path)+"\n") {
 			break
 		}
 		page.shown++

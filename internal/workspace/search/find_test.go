@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"arenabridge/internal/workspace"
 )
 
 func TestFind(t *testing.T) {
@@ -63,7 +65,7 @@ func TestTreeCutsTheDeepestLevelFirst(t *testing.T) {
 
 func TestOddNamesStayOnOneLine(t *testing.T) {
 	for path, want := range map[string]string{"设计 v2.md": "设计 v2.md", "a\nb": `"a\nb"`, "\xcc\xec": `"\xcc\xec"`} {
-		if got := display(path); got != want {
+		if got := workspace.Spell(path); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

@@ -7,10 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"arenabridge/internal/platform/charset"
+	"arenabridge/internal/workspace"
 )
 
 // A page's body leaves room for the notes within the 64 KiB of a reply.
@@ -82,7 +81,7 @@ func (s *skipped) notes() []string {
 func (s *skipped) name(why reason) string {
 	var names []string
 	for _, path := range s.examples[why] {
-		names = append(names, charset.Clip(display(path), maxExampleLen, "…"))
+		names = append(names, charset.Clip(workspace.Spell(path), maxExampleLen, "…"))
 	}
 	if s.counts[why] > len(names) {
 		names = append(names, "…")
@@ -135,14 +134,6 @@ func count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
-}
-
-// display quotes a path that could otherwise pass for several, or for another.
-func display(path string) string {
-	if !utf8.ValidString(path) || strings.ContainsFunc(path, unicode.IsControl) {
-		return strconv.Quote(path)
-	}
-	return path
 }
 
 // comparePaths orders paths as a walk meets them: a folder's files stay together.

@@ -71,12 +71,15 @@ func (s *Searcher) each(ctx context.Context, in *scope, visit func(context.Conte
 	defer cancel()
 	s.scans.Add(1)
 	defer s.scans.Add(-1)
-	err := s.workspace.Scan(ctx, in.WalkOptions, func(n workspace.Node) error {
+	links := newNamedLinks(s.workspace, in.glob)
+	var through linkedFolder // the one by which the folder being scanned was reached
+	judge := func(n workspace.Node) error {
 		s.giveWay()
-		hidden := n.Class == workspace.Secret || n.Ignored
+		hidden, spelled := n.Class == workspace.Secret || n.Ignored, through.spell(n.Path)
 		switch {
-		case !n.Dir && !in.glob.match(n.Path):
-			if !hidden && in.glob.matchOtherCase(n.Path) {
+		case n.Link && !hidden && links.add(n, through):
+		case !n.Dir && !in.glob.match(spelled):
+			if !hidden && in.glob.matchOtherCase(spelled) {
 				in.skipped.add(otherCase, n.Path)
 			}
 		case n.Class == workspace.Secret:
@@ -85,11 +88,16 @@ func (s *Searcher) each(ctx context.Context, in *scope, visit func(context.Conte
 			in.skipped.add(ignored, n.Path)
 		case n.Unreadable:
 			in.skipped.add(unreadable, n.Path+"/")
-		case !n.Dir:
+		case !n.Dir && links.first(n.Path):
 			visit(ctx, n)
 		}
 		return nil
-	})
+	}
+	err := s.workspace.Scan(ctx, in.WalkOptions, judge)
+	for i := 0; err == nil && i < len(links.found); i++ {
+		through = links.found[i]
+		err = s.workspace.Scan(ctx, workspace.WalkOptions{Path: through.target, IncludeIgnored: in.IncludeIgnored}, judge)
+	}
 	if in.late = errors.Is(err, context.DeadlineExceeded); in.late {
 		return nil
 	}

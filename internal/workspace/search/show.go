@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"arenabridge/internal/workspace"
 	"arenabridge/internal/workspace/search/match"
 )
 
@@ -163,7 +164,7 @@ func (e *excerpt) take(l line, hit bool) {
 func (e *excerpt) addMatch(l line) bool {
 	var group strings.Builder
 	if e.printed == 0 {
-		group.WriteString(display(e.path) + "\n")
+		group.WriteString(workspace.Spell(e.path) + "\n")
 	} else if e.grep.query.Context > 0 && l.number-len(e.before) > e.printed+1 {
 		group.WriteString("--\n")
 	}

@@ -31,9 +31,9 @@ func (s *Searcher) Tree(ctx context.Context, path string, depth int) (Result, er
 	var text strings.Builder
 	t.write(&text, top)
 	if t.total == 0 {
-		fmt.Fprintf(&text, "%s is an empty folder.", display(top))
+		fmt.Fprintf(&text, "%s is an empty folder.", workspace.Spell(top))
 	} else if t.cutAt != "" {
-		fmt.Fprintf(&text, "Cut short at %s/: it and the folders after or below it are not fully listed. List one folder at a time, or page with find_files.", display(t.cutAt))
+		fmt.Fprintf(&text, "Cut short at %s/: it and the folders after or below it are not fully listed. List one folder at a time, or page with find_files.", workspace.Spell(t.cutAt))
 	}
 	return Result{Text: strings.TrimSuffix(text.String(), "\n"), Total: t.total, Truncated: t.cutAt != ""}, nil
 }
@@ -96,7 +96,7 @@ func (t *tree) write(text *strings.Builder, dir string) {
 }
 
 func describe(entry workspace.Entry) string {
-	line := display(entry.Path)
+	line := workspace.Spell(entry.Path)
 	if entry.Dir {
 		line += "/"
 	}
