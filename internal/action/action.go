@@ -79,6 +79,8 @@ type Proposal struct {
 	Title  string
 	Detail any // small; kept for good
 	Body   any // large, such as diffs; kept until pruned
+	// Warnings make it wait for a person, even in unattended mode.
+	Warnings []Warning
 	// Audit is what the ledger says of it.
 	Audit ledger.Details
 	// Routine, if set, says whether unattended mode may approve it now. It must not block.
@@ -124,9 +126,10 @@ type Outcome struct {
 	Text     string // for the agent
 	Err      error
 	ExitCode *int
-	Changed  []string // the files that it changed
-	Result   any      // small; kept for good
-	Output   []byte   // large; kept until pruned
+	Changed  []string  // the files that it changed
+	Result   any       // small; kept for good
+	Output   []byte    // large; kept until pruned
+	Warnings []Warning // about what the run did; they join the proposal's
 }
 
 // Failure is the outcome of a run that err stopped before it had any effect.
@@ -160,6 +163,7 @@ type View struct {
 	Text      string       `json:"text,omitempty"`   // the outcome, as the agent is told it
 	Error     *fault.Error `json:"error,omitempty"`
 	ExitCode  *int         `json:"exit_code,omitempty"`
+	Warnings  []Warning    `json:"warnings,omitempty"`
 
 	// Whoever knows the Kind can decode these.
 	Detail json.RawMessage `json:"-"`

@@ -100,7 +100,7 @@ func (e *Engine) advance(a *action) {
 		return
 	}
 	rule := a.AllowedBy
-	if rule == "" && a.Kind.Traits().Unattended && e.unattended.covers(a.Owner.ID) && a.Routine != nil && a.Routine() {
+	if rule == "" && a.Kind.Traits().Unattended && e.unattended.covers(a.Owner.ID) && len(a.Warnings) == 0 && a.Routine != nil && a.Routine() {
 		rule = ledger.AutoUnattended
 	}
 	if rule == "" {

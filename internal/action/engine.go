@@ -142,6 +142,7 @@ func (e *Engine) present(a *action, next View, proposal Proposal, what ledger.Ty
 	}
 	digest := sha256.Sum256(slices.Concat([]byte(next.Kind), []byte{0}, detail, []byte{0}, body))
 	next.Title, next.Detail, next.Digest = proposal.Title, detail, hex.EncodeToString(digest[:])
+	next.Warnings = proposal.Warnings
 	details := proposal.Audit
 	details.Name, details.Digest = a.Owner.Name, next.Digest
 	if err := e.step(a, next, blobs{bodyKey(next.ID): body}, e.store.event(next, what, by, details)); err != nil {

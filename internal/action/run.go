@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"arenabridge/internal/platform/fault"
@@ -67,6 +68,7 @@ func (e *Engine) finish(a *action, outcome Outcome, by ledger.By) {
 	next := a.view
 	next.Status, next.Ended, next.EndedBy, next.Expires = outcome.Status, ledger.Timestamp(time.Now()), by.Actor, ""
 	next.Text, next.Error, next.ExitCode = outcome.Text, fault.From(outcome.Err), outcome.ExitCode
+	next.Warnings = slices.Concat(next.Warnings, outcome.Warnings)
 	details := ledger.Details{
 		Code: string(fault.CodeOf(outcome.Err)), Reason: next.Reason, ExitCode: outcome.ExitCode, Paths: outcome.Changed,
 	}

@@ -52,7 +52,8 @@ func (c *call) forward(ctx context.Context, t federation.Tool, args arguments) (
 	if len(exact) > maxCallArguments {
 		return Result{}, errCallArguments
 	}
-	if err := exact.Indent(jsontext.WithIndent("  ")); err != nil || len(exact) > 4*maxCallArguments {
+	// Format, unlike Indent, turns \uXXXX back into the characters that a person can read.
+	if err := exact.Format(jsontext.WithIndent("  "), jsontext.SpaceAfterColon(true)); err != nil || len(exact) > 4*maxCallArguments {
 		return Result{}, errCallArguments
 	}
 	t, err := c.recheck(ctx, t)

@@ -70,6 +70,7 @@ type reading struct {
 	basis    map[string]version
 	links    map[string]string // real path to the link by which the patch named it
 	refused  []string
+	warnings []action.Warning // any makes the patch wait for a person
 }
 
 func (r *reading) refuse(name string, err error) error {
@@ -137,7 +138,7 @@ func (q *Queue) plan(p *draft, expected map[string]version) (action.Proposal, er
 	detail.Summary = fmt.Sprintf("%.*s", maxSummaryLen, p.Summary)
 	p.writes, p.basis, p.detail = planned.Writes, r.basis, detail
 	return action.Proposal{
-		Title: detail.title(), Detail: detail, Body: body,
+		Title: detail.title(), Detail: detail, Body: body, Warnings: r.warnings,
 		// The operator may have marked one of its files sensitive since.
 		Routine: func() bool { return !detail.Sensitive && !slices.ContainsFunc(detail.Paths(), q.protected) },
 		Audit:   ledger.Details{Tool: p.Tool, Paths: detail.Paths()},

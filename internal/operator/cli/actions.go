@@ -42,6 +42,9 @@ func actionText(a operator.Action) string {
 	if a.Error != nil {
 		pairs = append(pairs, "Error", a.Error.Error())
 	}
+	for _, warning := range a.Warnings {
+		pairs = append(pairs, "Warning", warning.Notice.Message)
+	}
 	var body string
 	switch {
 	case a.Pairing != nil:
