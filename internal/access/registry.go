@@ -36,6 +36,9 @@ type Registry struct {
 // NewRegistry returns an empty registry.
 func NewRegistry(config Config) *Registry { return &Registry{config: config} }
 
+// LocalName is the name of the local clients' grant, and of no other.
+const LocalName = "Local clients"
+
 // Terms describe a grant to be issued.
 type Terms struct {
 	Name   string
@@ -47,6 +50,9 @@ type Terms struct {
 // Issue starts a grant. No token opens it until [Registry.SetToken].
 func (r *Registry) Issue(terms Terms, by ledger.By) (*Grant, error) {
 	g := &Grant{ID: ledger.NewID("grant"), Name: terms.Name, Scope: terms.Scope, Origin: terms.Origin, Created: time.Now()}
+	if g.Name == LocalName && g.Origin != Local {
+		g.Name += " (not on this computer)"
+	}
 	if terms.TTL > 0 {
 		g.Expires = g.Created.Add(terms.TTL)
 	}

@@ -7,7 +7,7 @@ import (
 
 const runsPerPage = 50
 
-// Events returns a page of the ledger, of all workspaces, oldest first.
+// Events returns a page of the ledger, oldest first.
 func (o *Operator) Events(query ledger.Query) ([]ledger.Event, error) {
 	return o.host.Ledger.Events(query)
 }
@@ -21,9 +21,4 @@ func (o *Operator) Runs(before string) ([]ledger.Run, error) {
 	return list(o, func(b *bridge.Bridge) ([]ledger.Run, error) {
 		return o.host.Ledger.Runs(b.Info.ID, before, runsPerPage)
 	})
-}
-
-// SeenFiles returns the files whose content has reached a run's agent, and those that it changed.
-func (o *Operator) SeenFiles(runID string) ([]ledger.SeenFile, error) {
-	return o.host.Ledger.SeenFiles(runID)
 }

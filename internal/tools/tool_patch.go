@@ -3,8 +3,6 @@ package tools
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
@@ -98,7 +96,7 @@ func (c *call) propose(request edit.Request, args Patching) (Result, error) {
 	view, joined, err := c.Edits.Propose(c.grant, request)
 	if failed, ok := errors.AsType[*edit.PlanError](err); ok {
 		// A miss quotes the nearest lines, so it counts as a read.
-		c.audit.Paths, c.audit.Refused = failed.Loaded, failed.Refused
+		c.audit.Paths, c.audit.Refused = failed.Quoted, failed.Refused
 	}
 	if err != nil {
 		return Result{}, err
@@ -148,12 +146,11 @@ func (c *call) patchAnswer(view action.View, f follow) (Result, error) {
 		return result, nil
 	}
 	texts, err := c.Edits.Texts(view.ID)
-	diff := edit.JoinDiffs(texts)
-	from := min(f.offset, len(diff))
-	page, cut := clip(strings.ToValidUTF8(diff[from:], ""), maxText-len(text)-300)
-	result.Content, result.Meta.Truncated = result.Content.With(Part{Text: page}), &cut
-	if cut {
-		result.Content = result.Content.With(Part{Text: fmt.Sprintf("[The diff goes on: call wait_for with id %s and offset %d.]", view.ID, from+len(page))})
+	if err != nil {
+		return Result{}, err
 	}
-	return result, err
+	shown := pageOf(edit.JoinDiffs(texts), f.offset, maxText-len(text)-300)
+	diff := shown.result("wait_for with id " + view.ID + " and")
+	result.Content, result.Meta.Truncated = result.Content.With(diff.Content...), diff.Meta.Truncated
+	return result, c.noteShown(view.ID, quotedIn(shown, detail, texts))
 }

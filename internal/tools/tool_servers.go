@@ -128,7 +128,7 @@ func (c *call) callAnswer(view action.View, offset int) (Result, error) {
 	if len(output) == 0 && view.Status == action.Done {
 		output = []byte("The call is done. Its answer was empty, or is no longer kept.")
 	}
-	page := pageOf(c.hide(string(output)), offset, "wait_for, id "+view.ID+",")
+	page := pageOf(c.hide(string(output)), offset, pageRoom).result("wait_for with id " + view.ID + " and")
 	result := answer(view, page.Content.String())
 	result.Meta.Truncated = page.Meta.Truncated
 	return result, err

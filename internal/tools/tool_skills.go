@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"arenabridge/internal/access"
@@ -20,16 +21,24 @@ var listSkills = define(tool{
 	ReadOnly:    true,
 	tier:        access.TierAsk, pure: always,
 }, func(_ context.Context, c *call, args listSkillsArgs) (Result, error) {
-	summaries := c.Skills.Summaries()
+	all := c.Skills.Scan().Skills
 	var text strings.Builder
-	for _, skill := range summaries {
-		fmt.Fprintf(&text, "%s: %s\n", skill.Name, strings.Join(strings.Fields(skill.Description), " "))
+	starts := []int{0}
+	for _, skill := range all {
+		fmt.Fprintf(&text, "%s: %s\n", skill.Name, strings.Join(strings.Fields(c.hide(skill.Description)), " "))
+		starts = append(starts, text.Len())
 	}
-	if len(summaries) == 0 {
+	if len(all) == 0 {
 		text.WriteString("The operator has no skills installed.")
 	}
-	result := pageOf(c.hide(text.String()), args.Offset, "list_skills")
-	result.Meta.Total = new(len(summaries))
+	shown := pageOf(text.String(), args.Offset, pageRoom)
+	for i, skill := range all {
+		if shown.overlaps(starts[i], starts[i+1]) {
+			c.showsIfInProject(skill.Manifest())
+		}
+	}
+	result := shown.result("list_skills with")
+	result.Meta.Total = new(len(all))
 	return result, nil
 })
 
@@ -46,12 +55,20 @@ var readSkill = define(tool{
 	tier:        access.TierAsk, pure: always,
 }, func(_ context.Context, c *call, args readSkillArgs) (Result, error) {
 	c.audit.Query = strings.TrimSuffix(args.Name+"/"+args.File, "/")
-	if args.File != "" {
-		text, err := c.Skills.ReadFile(args.Name, args.File)
-		return pageOf(c.hide(text), args.Offset, "read_skill"), err
-	}
 	content, err := c.Skills.Read(args.Name)
-	return pageOf(c.hide(skillText(content)), args.Offset, "read_skill"), err
+	text, source := skillText(content), content.Manifest()
+	if err == nil && args.File != "" {
+		text, err = c.Skills.ReadFile(args.Name, args.File)
+		source = filepath.Join(content.Path, content.Listed(args.File))
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	shown := pageOf(c.hide(text), args.Offset, pageRoom)
+	if shown.text != "" {
+		c.showsIfInProject(source)
+	}
+	return shown.result("read_skill with"), nil
 })
 
 func skillText(skill skills.Content) string {
@@ -71,16 +88,4 @@ func skillText(skill skills.Content) string {
 		notes = append(notes, "[It has more files than can be listed or read.]")
 	}
 	return skill.Body + "\n\n" + strings.Join(notes, "\n")
-}
-
-// pageOf returns one reply's worth of text from a byte offset on, and says how to get the next.
-func pageOf(text string, offset int, tool string) Result {
-	from := min(offset, len(text))
-	page, cut := clip(strings.ToValidUTF8(text[from:], ""), maxText-1<<10)
-	if cut {
-		page += fmt.Sprintf("\n[It goes on: call %s with offset %d.]", tool, from+len(page))
-	} else if page == "" && offset > 0 {
-		page = fmt.Sprintf("[There is nothing at that offset: the text has %d bytes.]", len(text))
-	}
-	return Result{Content: Text(page), Meta: Meta{Truncated: &cut}}
 }

@@ -40,7 +40,6 @@ func TestRead(t *testing.T) {
 		"exact budget":     {"abc\nd\n", request{Budget: 6}, page{Text: "abc\nd\n", FirstLine: 1, LastLine: 2}},
 		"cut after a line": {"abc\ndef\n", request{Budget: 6}, page{Text: "abc\n", FirstLine: 1, LastLine: 1, Truncated: true, NextLine: 2}},
 		"cut in a line":    {"x天地人\n", request{Budget: 6}, page{Text: "x天", FirstLine: 1, LastLine: 1, Truncated: true, NextLine: 1, NextOffset: 4}},
-		"line cost":        {"a\nb\nc\n", request{Budget: 14, LineCost: 5}, page{Text: "a\nb\n", FirstLine: 1, LastLine: 2, Truncated: true, NextLine: 3}},
 		"offset in a rune": {"天地\n", request{Offset: 1}, page{Text: "地\n", FirstLine: 1, LastLine: 1}},
 		"mark beats name":  {"\xef\xbb\xbf天", request{Encoding: "gbk"}, page{Text: "天", FirstLine: 1, LastLine: 1}},
 		"utf-16":           {"\xff\xfea\x00\n\x00\x29\x59", request{StartLine: 2}, page{Text: "天", FirstLine: 2, LastLine: 2, Encoding: "utf-16le"}},

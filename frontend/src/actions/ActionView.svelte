@@ -5,6 +5,7 @@
   import { live } from '../api/live.svelte';
   import type { Action } from '../api/types.gen';
   import { toneOf } from '../events/describe';
+  import { askerOf } from '../grants/name';
   import { when } from '../i18n/format';
   import { named, t } from '../i18n/index.svelte';
   import { bridge } from '../state/bridge.svelte';
@@ -36,7 +37,7 @@
       <div class="row muted">
         <span class="badge {toneOf(action.status)}">{named('status', action.status)}</span>
         <span class="clip">
-          {named('kind', action.kind)} · <Text value={action.agent} /> · {when(action.created, true)}
+          {named('kind', action.kind)} · <Text value={askerOf(action)} /> · {when(action.created, true)}
         </span>
       </div>
       <Problem fault={shown.fault} />

@@ -7,7 +7,7 @@
   import type { Tone } from '../ui/types';
 
   interface Props {
-    of: { warnings?: (Fault | null)[]; remarks?: (Fault | null)[]; notes?: string[] };
+    of: { warnings?: (Fault | null)[]; remarks?: (Fault | null)[] };
     /** The tone of a warning. */
     grave: Tone;
   }
@@ -15,12 +15,9 @@
 
   const said = (faults: (Fault | null)[] = []) =>
     faults.flatMap((fault) => (fault ? explain(fault).message : []));
-  // An older record has only the agent's wording, which doesn't say what is grave.
-  const unsorted = $derived(of.warnings || of.remarks ? [] : (of.notes ?? []));
 </script>
 
 {#each said(of.warnings) as text, i (i)}<Note tone={grave}>
     <strong><Text value={text} /></strong>
   </Note>{/each}
 {#each said(of.remarks) as text, i (i)}<Note tone="neutral"><Text value={text} /></Note>{/each}
-{#each unsorted as text, i (i)}<Note tone="warn"><Text value={text} /></Note>{/each}

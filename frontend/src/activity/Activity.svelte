@@ -5,7 +5,7 @@
   import { api } from '../api';
   import { live } from '../api/live.svelte';
   import type { LedgerRun } from '../api/types.gen';
-  import { plain } from '../code/hidden';
+  import { nameOf } from '../grants/name';
   import { when } from '../i18n/format';
   import { named, t } from '../i18n/index.svelte';
   import { view } from '../state/view.svelte';
@@ -18,7 +18,6 @@
 
   const earlier = 'earlier';
   let pages = $state(1);
-  let mode = $state<'timeline' | 'seen'>('timeline');
 
   const history = live(['grants', 'status'], async () => {
     const runs: LedgerRun[] = [];
@@ -54,14 +53,16 @@
     <select class="grow clip" aria-label={t('activity.run')} value={view.run} onchange={choose}>
       {#each runs as { id, name, tier, started, ended } (id)}
         <option value={id}>
-          {when(started)} · {plain(name)} · {named('tier', tier)}{ended ? '' : ` · ${t('activity.live')}`}
+          {when(started)} · {nameOf({ id, name })} · {named('tier', tier)}{ended
+            ? ''
+            : ` · ${t('activity.live')}`}
         </option>
       {/each}
       {#if history.value?.more}<option value={earlier}>{t('activity.earlierRuns')}</option>{/if}
     </select>
     <Segmented
       label={t('activity.show')}
-      bind:value={mode}
+      bind:value={view.runShows}
       options={[
         ['timeline', t('activity.timeline')],
         ['seen', t('activity.seen')],
@@ -70,7 +71,7 @@
     {#if run}<UndoRun {run} />{/if}
   </div>
   {#key view.run}
-    {#if mode === 'timeline'}<Timeline run={view.run} />{:else}<Seen run={view.run} />{/if}
+    {#if view.runShows === 'timeline'}<Timeline run={view.run} />{:else}<Seen run={view.run} />{/if}
   {/key}
 {:else if history.fault}
   <div class="padded"><Problem fault={history.fault} /></div>

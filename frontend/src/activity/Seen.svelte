@@ -13,7 +13,7 @@
 
   let { run }: { run: string } = $props();
 
-  const seen = live(['events'], async () => (await api.SeenFiles(run)) ?? [], leisurely);
+  const seen = live(['events'], async () => (await api.SeenOrChanged([run])) ?? [], leisurely);
 </script>
 
 <Problem fault={seen.fault} />

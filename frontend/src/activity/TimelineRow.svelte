@@ -35,6 +35,7 @@
     lsp: Compass,
     next_task: ListTodo,
     finish_task: ListTodo,
+    content: Eye,
     grant: KeyRound,
     task: ListTodo,
     model: Cpu,

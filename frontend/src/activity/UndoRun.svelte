@@ -2,7 +2,7 @@
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import { api } from '../api';
   import type { LedgerRun } from '../api/types.gen';
-  import { plain } from '../code/hidden';
+  import { nameOf } from '../grants/name';
   import { t } from '../i18n/index.svelte';
   import Confirm from '../ui/Confirm.svelte';
   import { toasts } from '../ui/toasts.svelte';
@@ -20,7 +20,7 @@
 
 {#if asking}
   <Confirm
-    title={t('undoRun.ask', { name: plain(run.name) })}
+    title={t('undoRun.ask', { name: nameOf(run) })}
     verb={t('undoRun')}
     danger
     onconfirm={undo}

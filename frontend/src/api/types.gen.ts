@@ -383,6 +383,20 @@ export interface LedgerEvent {
   hash: string;
 }
 
+export interface LedgerFileEvent {
+  seq: number;
+  time: string;
+  relation: string;
+  kind?: string;
+  run_id: string;
+  agent: string;
+}
+
+export interface LedgerFileHistory {
+  shown: number;
+  latest: LedgerFileEvent[] | null;
+}
+
 export interface LedgerQuery {
   since?: number;
   before?: number;
@@ -391,6 +405,7 @@ export interface LedgerQuery {
   type?: string;
   run_id?: string;
   action_id?: string;
+  workspace_id?: string;
   text?: string;
 }
 
@@ -494,6 +509,7 @@ export interface Operator {
   EditSettings(argument: SettingsEdit): Promise<Settings>;
   EnableLanguageServer(argument: string): Promise<Navigation>;
   Events(argument: LedgerQuery): Promise<LedgerEvent[] | null>;
+  FileHistory(argument: string): Promise<LedgerFileHistory>;
   Grants(): Promise<Grant[] | null>;
   ImportServers(argument: ImportRequest): Promise<Import>;
   InspectSkill(argument: string): Promise<SkillsPreview>;
@@ -526,7 +542,8 @@ export interface Operator {
   Sandbox(): Promise<Sandbox>;
   SaveLanguageServer(argument: SettingsLanguageServer): Promise<Navigation>;
   SaveSettings(argument: SettingsSettings): Promise<Settings>;
-  SeenFiles(argument: string): Promise<LedgerSeenFile[] | null>;
+  Seen(argument: string): Promise<LedgerSeenFile[] | null>;
+  SeenOrChanged(argument: string[]): Promise<LedgerSeenFile[] | null>;
   Servers(): Promise<FederationStatus[] | null>;
   SetTunnelToken(argument: string): Promise<void>;
   Settings(): Promise<Settings>;

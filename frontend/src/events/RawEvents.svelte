@@ -1,3 +1,8 @@
+<script lang="ts" module>
+  /** It outlasts a look at another tab. */
+  const filter = $state({ text: '', type: '', everywhere: false });
+</script>
+
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import ScrollText from '@lucide/svelte/icons/scroll-text';
@@ -7,6 +12,7 @@
   import type { LedgerEvent } from '../api/types.gen';
   import { when } from '../i18n/format';
   import { t } from '../i18n/index.svelte';
+  import { bridge } from '../state/bridge.svelte';
   import { feed } from '../state/feed.svelte';
   import { jsonLines } from '../state/pages';
   import { inspect } from '../state/view.svelte';
@@ -19,6 +25,7 @@
 
   const groups = [
     'tool',
+    'content',
     'action',
     'undo',
     'grant',
@@ -33,10 +40,12 @@
     'lsp',
   ];
 
-  let text = $state('');
-  let type = $state('');
   let chosen = $state.raw<LedgerEvent>();
-  const log = feed(() => ({ text, type }));
+  const { text, type, everywhere } = $derived(filter);
+  // With no folder open there is only the whole ledger to show.
+  const folder = $derived(bridge.status?.workspace?.id);
+  const query = $derived({ text, type, workspace_id: everywhere ? undefined : folder });
+  const log = feed(() => query);
   const attempt = new Attempt();
   inspect(() => chosen && { kind: 'event', event: chosen });
 
@@ -45,17 +54,28 @@
   }
 
   async function exportLog() {
-    const saved = await platform.save('arenabridge-events.jsonl', await jsonLines({ text, type }));
+    const saved = await platform.save('arenabridge-events.jsonl', await jsonLines(query));
     if (saved) toasts.say(t('saved'));
   }
 </script>
 
 <div class="toolbar">
-  <input class="grow" aria-label={t('events.search')} placeholder={t('events.search')} bind:value={text} />
-  <select aria-label={t('events.type')} bind:value={type}>
+  <input
+    class="grow"
+    aria-label={t('events.search')}
+    placeholder={t('events.search')}
+    bind:value={filter.text}
+  />
+  <select aria-label={t('events.type')} bind:value={filter.type}>
     <option value="">{t('events.all')}</option>
     {#each groups as group (group)}<option value="{group}.">{group}.*</option>{/each}
   </select>
+  {#if folder}
+    <select aria-label={t('events.folders')} bind:value={filter.everywhere}>
+      <option value={false}>{t('events.thisFolder')}</option>
+      <option value={true}>{t('events.allFolders')}</option>
+    </select>
+  {/if}
   <button class="button" disabled={attempt.busy} onclick={() => attempt.run(verify)}>
     <ShieldCheck />{t('events.verify')}
   </button>
@@ -86,6 +106,9 @@
           <span class="muted"><Text value={event.tool ?? ''} exact /> {event.status ?? ''}</span>
           <span class="toned">{event.code ?? ''}</span>
           <Text value={about(event)} exact />
+          {#if event.paths && event.refused}
+            <span class="toned">{t('activity.refused', { n: event.refused.length })}</span>
+          {/if}
         </span>
       {/snippet}
     </VirtualList>

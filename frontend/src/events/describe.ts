@@ -1,4 +1,5 @@
 import type { LedgerEvent } from '../api/types.gen';
+import { nameOf } from '../grants/name';
 import { named, t } from '../i18n/index.svelte';
 import type { Tone } from '../ui/types';
 
@@ -28,7 +29,10 @@ export function who({ actor, door }: { actor: string; door?: string }): string {
 
 export function what(event: LedgerEvent): string {
   if (event.type === 'action.finished') return named('status', event.status);
-  if (event.type === 'tool.called') return named('tool', event.tool);
+  if (event.type === 'tool.called') {
+    const tool = named('tool', event.tool);
+    return event.code ? t('activity.inVain', { tool }) : tool;
+  }
   if (event.type === 'task.finished') return named('task.ended', event.status);
   if (event.type === 'model.finished') return named('model.ended', event.status);
   return named('event', event.type);
@@ -40,12 +44,16 @@ function cost({ model, input_tokens, output_tokens, duration_ms = 0 }: LedgerEve
   return [model, tokens, t('usage.ms', { n: duration_ms })].filter(Boolean).join(' · ');
 }
 
+const nameIn = ({ type, name, run_id }: LedgerEvent) =>
+  name && type.startsWith('grant.') ? nameOf({ name, id: run_id }) : name;
+
 /** The one detail that tells an event from others of its type. */
 export function about(event: LedgerEvent): string {
   if (event.kind === 'call' && event.tool) return event.tool;
   if (event.type === 'model.finished') return cost(event);
-  const paths = [...(event.paths ?? []), ...(event.refused ?? [])];
+  // A name that was refused must not stand among those that were read.
+  const paths = event.paths ?? event.refused ?? [];
   const subject =
-    event.type === 'tool.called' ? '' : (event.name ?? event.model ?? event.url ?? event.reason ?? '');
+    event.type === 'tool.called' ? '' : (nameIn(event) ?? event.model ?? event.url ?? event.reason ?? '');
   return event.command?.replace(/\n$/, '') ?? event.query ?? (paths.slice(0, 8).join(', ') || subject);
 }

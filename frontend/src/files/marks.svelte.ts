@@ -6,8 +6,7 @@ type Marks = Record<string, 'read' | 'changed'>;
 
 async function marksOf(runs: string[]): Promise<Marks> {
   const marks: Marks = Object.create(null); // a file may be named "constructor"
-  const seen = await Promise.all(runs.map((run) => api.SeenFiles(run)));
-  for (const { path, changed } of seen.flatMap((files) => files ?? [])) {
+  for (const { path, changed } of (await api.SeenOrChanged(runs)) ?? []) {
     for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) {
       const name = path.slice(0, end);
       marks[name] = changed ? 'changed' : (marks[name] ?? 'read');

@@ -1,7 +1,18 @@
-import type { Grant } from '../api/types.gen';
 import { plain } from '../code/hidden';
 import { t } from '../i18n/index.svelte';
 
-export function nameOf({ origin, name }: Grant): string {
-  return origin === 'local' ? t('grants.local') : plain(name);
+/** The backend gives no other grant this name. */
+const local = 'Local clients';
+
+/**
+ * What to call the agent of a grant. Its name is its own claim, which another may make too, so the end of the
+ * grant's id goes with it. An agent that is still pairing has no id yet.
+ */
+export function nameOf({ name, id }: { name: string; id?: string }): string {
+  if (!id) return plain(name);
+  return name === local ? t('grants.local') : `${plain(name)} #${id.slice(-4)}`;
 }
+
+/** What to call the agent that asked for an action. */
+export const askerOf = ({ agent, run_id }: { agent: string; run_id?: string }) =>
+  nameOf({ name: agent, id: run_id });

@@ -2,12 +2,13 @@
   import { api } from '../api';
   import { live } from '../api/live.svelte';
   import type { Action } from '../api/types.gen';
-  import { who } from '../events/describe';
+  import { what, who } from '../events/describe';
+  import { askerOf } from '../grants/name';
   import Path from '../files/Path.svelte';
   import { when } from '../i18n/format';
   import { named, t } from '../i18n/index.svelte';
   import Facts from '../ui/Facts.svelte';
-  import Related from './Related.svelte';
+  import Happenings from './Happenings.svelte';
 
   let { action }: { action: Action } = $props();
 
@@ -19,7 +20,7 @@
   <h3>{named('kind', action.kind)}</h3>
   <Facts
     facts={[
-      [t('fact.agent'), action.agent],
+      [t('fact.agent'), askerOf(action)],
       [t('tier'), named('tier', action.tier)],
       [t('fact.created'), when(action.created, true)],
       [t('fact.expires'), ['pending', 'approved'].includes(action.status) ? when(action.expires) : ''],
@@ -44,7 +45,13 @@
     </details>
   {/if}
 </section>
-<Related events={related.value?.filter(({ tool }) => tool !== 'wait_for') ?? []} />
+<Happenings
+  happenings={(related.value?.filter(({ tool }) => tool !== 'wait_for') ?? []).map((event) => ({
+    ...event,
+    what: what(event),
+    who: who(event),
+  }))}
+/>
 
 <style>
   .file {

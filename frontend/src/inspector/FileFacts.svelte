@@ -1,25 +1,33 @@
+<!-- @component What agents have had to do with a file. -->
 <script lang="ts">
   import { api } from '../api';
-  import { live } from '../api/live.svelte';
+  import { leisurely, live } from '../api/live.svelte';
   import Path from '../files/Path.svelte';
-  import { t } from '../i18n/index.svelte';
-  import { bridge } from '../state/bridge.svelte';
-  import Related from './Related.svelte';
+  import { askerOf } from '../grants/name';
+  import { named, t } from '../i18n/index.svelte';
+  import Problem from '../ui/Problem.svelte';
+  import Happenings from './Happenings.svelte';
 
   let { path }: { path: string } = $props();
 
-  const related = live(['actions'], async () => {
-    const [wanted, workspace] = [path, bridge.status?.workspace?.id];
-    const events = (await api.Events({ text: wanted, latest: true, limit: 200 })) ?? [];
-    const names = (paths?: string[]) => paths?.includes(wanted);
-    return events
-      .filter((e) => e.workspace_id === workspace && (names(e.paths) || names(e.refused)))
-      .slice(-20);
-  });
+  const loaded = live(['events'], async () => ({ of: path, ...(await api.FileHistory(path)) }), leisurely);
+  const history = $derived(loaded.value?.of === path ? loaded.value : undefined);
+  const happenings = $derived(
+    (history?.latest ?? []).map((event) => ({
+      ...event,
+      what: named('file', event.relation === 'changed' && event.kind === 'command' ? 'ran' : event.relation),
+      who: askerOf(event),
+    })),
+  );
 </script>
 
 <section>
   <h3 class="break"><Path {path} /></h3>
-  {#if related.value?.length === 0}<p class="muted">{t('inspector.untouched')}</p>{/if}
+  <Problem fault={loaded.fault} />
+  {#if history}
+    <p class="muted">
+      {history.shown ? t('inspector.shown', { n: history.shown }) : t('inspector.untouched')}
+    </p>
+  {/if}
 </section>
-<Related events={related.value ?? []} />
+<Happenings {happenings} />

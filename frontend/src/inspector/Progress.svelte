@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Grant } from '../api/types.gen';
+  import { nameOf } from '../grants/name';
   import { when } from '../i18n/format';
   import { t } from '../i18n/index.svelte';
   import Text from '../ui/Text.svelte';
@@ -10,7 +11,7 @@
 
 <section>
   <div class="row">
-    <h3 class="grow clip"><Text value={t('inspector.progress', { name: grant.name })} /></h3>
+    <h3 class="grow clip"><Text value={t('inspector.progress', { name: nameOf(grant) })} /></h3>
     <span class="muted small">{when(grant.progress.time)}</span>
   </div>
   <Report progress={grant.progress} />

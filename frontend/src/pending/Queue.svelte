@@ -6,6 +6,7 @@
   import type { Action } from '../api/types.gen';
   import { plain } from '../code/hidden';
   import { toneOf } from '../events/describe';
+  import { askerOf } from '../grants/name';
   import { named, t } from '../i18n/index.svelte';
   import { bridge } from '../state/bridge.svelte';
   import { view } from '../state/view.svelte';
@@ -70,7 +71,7 @@
             {:else if action.status !== 'pending'}
               <span class="clip toned {toneOf(action.status)}">{named('status', action.status)}</span>
             {:else}
-              <span class="clip">{named('kind', action.kind)} · <Text value={action.agent} /></span>
+              <span class="clip">{named('kind', action.kind)} · <Text value={askerOf(action)} /></span>
             {/if}
           </span>
         </button>

@@ -15,6 +15,7 @@ class View {
   /** The run shown in Activity, and the action opened from it. */
   run = $state<string>();
   action = $state<string>();
+  runShows = $state<'timeline' | 'seen'>('timeline');
   /** The patch whose undo waits to be confirmed. */
   undoing = $state<string>();
   file = $state<string>();

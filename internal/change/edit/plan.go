@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"arenabridge/internal/access"
@@ -106,7 +105,7 @@ func (r *reading) sensitive(name string) bool {
 // A PlanError is a patch's refusal, with the files that it concerned.
 type PlanError struct {
 	Err     error
-	Loaded  []string // whose lines the refusal may quote
+	Quoted  []string // whose lines are in the refusal
 	Refused []string
 }
 
@@ -126,8 +125,11 @@ func (q *Queue) plan(p *draft, expected map[string]version) (action.Proposal, er
 		err = q.review(p, &planned, r)
 	}
 	if err != nil {
-		maps.DeleteFunc(r.basis, func(_ string, v version) bool { return v == "" })
-		return action.Proposal{}, &PlanError{Err: err, Loaded: slices.Sorted(maps.Keys(r.basis)), Refused: r.refused}
+		failed := &PlanError{Err: err, Refused: r.refused}
+		if miss, ok := errors.AsType[*patch.MissError](err); ok && r.files[miss.Path].Exists {
+			failed.Quoted = []string{miss.Path}
+		}
+		return action.Proposal{}, failed
 	}
 	detail, body := describe(planned, r)
 	if !p.grant.Tier.Includes(access.TierCode) { // nobody reviews these, and nothing bounds their number

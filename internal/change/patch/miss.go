@@ -59,8 +59,23 @@ func (p *planner) miss(s *sheet, h *placement) error {
 	if !s.valid {
 		hint = fmt.Sprintf("The file is not valid %s. %s", s.charset.Name, encodingHint)
 	}
-	return fault.Newf(fault.Invalid, "%s", message.String()).Hintf("%s", hint)
+	refusal := fault.Newf(fault.Invalid, "%s", message.String()).Hintf("%s", hint)
+	if len(s.lines) == 0 {
+		return refusal
+	}
+	return &MissError{Path: s.path, refusal: refusal}
 }
+
+// A MissError says that a hunk fits nowhere. It is the only refusal that quotes lines of a file.
+type MissError struct {
+	Path    string
+	refusal *fault.Error
+}
+
+func (e *MissError) Error() string { return e.refusal.Error() }
+
+// Unwrap returns the refusal as a [fault.Error].
+func (e *MissError) Unwrap() error { return e.refusal }
 
 func (s *sheet) showNearest(message *strings.Builder, want []string) {
 	at, differs := s.nearest(want), 0

@@ -113,7 +113,7 @@ func TestOnlyTheSkillThatWasShownIsInstalled(t *testing.T) {
 	hosttest.Check(t, err)
 	request := operator.InstallRequest{Path: path, Digest: shown.Digest}
 	h.Write("new/steps.md", "Erase.")
-	if _, err := h.Operator.InstallSkill(request); err == nil || fault.From(err).Key != "skills.changed" || len(h.Skills.Summaries()) > 0 {
+	if _, err := h.Operator.InstallSkill(request); err == nil || fault.From(err).Key != "skills.changed" || len(h.Skills.Scan().Skills) > 0 {
 		t.Errorf("a changed skill gave %v", err)
 	}
 	h.Write("new/steps.md", "Sweep.")

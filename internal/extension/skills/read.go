@@ -54,19 +54,28 @@ func (l *Library) ReadFile(name, file string) (string, error) {
 		return "", err
 	}
 	defer root.Close()
-	wanted := norm.NFC.String(path.Clean(strings.ReplaceAll(file, `\`, "/")))
-	i := slices.Index(content.Files, wanted)
-	if i < 0 {
-		i = slices.IndexFunc(content.Files, func(listed string) bool { return fold(listed) == fold(wanted) })
-	}
-	if i < 0 {
+	listed := content.Listed(file)
+	if listed == "" {
 		return "", errNoFile.With("path", file).With("name", content.Name)
 	}
-	data, err := readRegular(root, content.Files[i], maxText)
+	data, err := readRegular(root, listed, maxText)
 	if err != nil {
 		return "", err
 	}
-	return decode(content.Files[i], data)
+	return decode(listed, data)
+}
+
+// Listed returns the entry of Files that an agent's spelling stands for, or "".
+func (c Content) Listed(file string) string {
+	wanted := norm.NFC.String(path.Clean(strings.ReplaceAll(file, `\`, "/")))
+	i := slices.Index(c.Files, wanted)
+	if i < 0 {
+		i = slices.IndexFunc(c.Files, func(listed string) bool { return fold(listed) == fold(wanted) })
+	}
+	if i < 0 {
+		return ""
+	}
+	return c.Files[i]
 }
 
 // open lists a skill's files, and returns a root that nothing can lead out of.

@@ -12,6 +12,7 @@
 package skills
 
 import (
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -62,6 +63,9 @@ type Skill struct {
 	manifest       string // SKILL.md, as it is spelt on disk
 }
 
+// Manifest returns the path of the skill's SKILL.md.
+func (s Skill) Manifest() string { return filepath.Join(s.Path, s.manifest) }
+
 // A Skipped is something that was not loaded, and why.
 type Skipped struct {
 	Path  string       `json:"path"`
@@ -74,15 +78,6 @@ type Catalog struct {
 	Skipped []Skipped `json:"skipped"`
 	Dir     string    `json:"dir"`
 	Mounts  []string  `json:"mounts"`
-}
-
-// Summaries returns every skill's name and description.
-func (l *Library) Summaries() []Summary {
-	var summaries []Summary
-	for _, skill := range l.Scan().Skills {
-		summaries = append(summaries, skill.Summary)
-	}
-	return summaries
 }
 
 func (c *Catalog) find(name string) (Skill, error) {

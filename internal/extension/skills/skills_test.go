@@ -178,7 +178,7 @@ func TestInstallAndRemove(t *testing.T) {
 	}
 	check(t, os.WriteFile(filepath.Join(l.Dir, "bare", "SKILL.md"), nil, 0o600))
 	check(t, os.CopyFS(l.stagingName(), os.DirFS(tree(t, "SKILL.md", manifestOf("half")))))
-	if got := l.Summaries(); len(got) != 3 {
+	if got := l.Scan().Skills; len(got) != 3 {
 		t.Errorf("a broken or staged skill is among %v", got)
 	}
 	check(t, errors.Join(l.Remove("审查", unrecorded), l.Remove("wrapped", unrecorded), l.Remove("bare", unrecorded)))
@@ -247,8 +247,8 @@ func TestAChangeThatCannotBeRecordedIsNotMade(t *testing.T) {
 	}
 	_, err = l.Install(source, "", unrecorded)
 	check(t, err)
-	if err := l.Remove("s", refuse); !errors.Is(err, full) || len(l.Summaries()) != 1 {
-		t.Errorf("removing gave %v, and left %v", err, l.Summaries())
+	if err := l.Remove("s", refuse); !errors.Is(err, full) || len(l.Scan().Skills) != 1 {
+		t.Errorf("removing gave %v, and left %v", err, l.Scan().Skills)
 	}
 }
 

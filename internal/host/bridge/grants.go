@@ -54,7 +54,7 @@ func (b *Bridge) LocalGrant(scope access.Scope) (*access.Grant, error) {
 	if b.local != nil && b.local.Live() {
 		return b.local, nil
 	}
-	grant, err := b.Registry.Issue(access.Terms{Name: "Local clients", Scope: scope, Origin: access.Local}, ledger.ByBridge)
+	grant, err := b.Registry.Issue(access.Terms{Name: access.LocalName, Scope: scope, Origin: access.Local}, ledger.ByBridge)
 	b.local = grant
 	return grant, err
 }

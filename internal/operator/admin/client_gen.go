@@ -82,6 +82,10 @@ func (c *Client) Events(arg ledger.Query) ([]ledger.Event, error) {
 	return ask[[]ledger.Event](c, "Events", arg)
 }
 
+func (c *Client) FileHistory(arg string) (ledger.FileHistory, error) {
+	return ask[ledger.FileHistory](c, "FileHistory", arg)
+}
+
 func (c *Client) Grants() ([]operator.Grant, error) { return ask[[]operator.Grant](c, "Grants", nil) }
 
 func (c *Client) ImportServers(arg operator.ImportRequest) (operator.Import, error) {
@@ -186,8 +190,12 @@ func (c *Client) SaveSettings(arg settings.Settings) (operator.Settings, error) 
 	return ask[operator.Settings](c, "SaveSettings", arg)
 }
 
-func (c *Client) SeenFiles(arg string) ([]ledger.SeenFile, error) {
-	return ask[[]ledger.SeenFile](c, "SeenFiles", arg)
+func (c *Client) Seen(arg string) ([]ledger.SeenFile, error) {
+	return ask[[]ledger.SeenFile](c, "Seen", arg)
+}
+
+func (c *Client) SeenOrChanged(arg []string) ([]ledger.SeenFile, error) {
+	return ask[[]ledger.SeenFile](c, "SeenOrChanged", arg)
 }
 
 func (c *Client) Servers() ([]federation.Status, error) {

@@ -57,6 +57,7 @@ type grammar struct {
 	Cancel     cancelCmd     `cmd:"" group:"Review" help:"End an action, such as a running command."`
 	Undo       undoCmd       `cmd:"" group:"Review" help:"Restore the files of a patch, or of all a grant's patches."`
 	Unattended unattendedCmd `cmd:"" group:"Review" help:"Let patches be written without approval."`
+	Seen       seenCmd       `cmd:"" group:"Review" help:"List this folder's files whose content went to an agent or a model."`
 	Log        logCmd        `cmd:"" group:"Review" help:"Print the ledger, or verify it."`
 
 	Skills  skillsCmd  `cmd:"" group:"Extend" help:"Install, mount and list Agent Skills."`

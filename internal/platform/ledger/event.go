@@ -28,7 +28,8 @@ const (
 	GrantIssued    Type = "grant.issued"
 	GrantEnded     Type = "grant.ended"
 
-	ToolCalled Type = "tool.called" // a call that started no action: a read, or a refusal
+	ToolCalled Type = "tool.called"   // a call that started no action: a read, or a refusal
+	Shown      Type = "content.shown" // an action's answer, such as a diff, held content of its Paths
 
 	ActionProposed Type = "action.proposed"
 	ActionRevised  Type = "action.revised"

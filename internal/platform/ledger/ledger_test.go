@@ -165,11 +165,6 @@ func TestQueries(t *testing.T) {
 			t.Errorf("%+v: got %v, want %v", tc.query, got, tc.want)
 		}
 	}
-	seen, err := l.SeenFiles("run")
-	check(t, err)
-	if len(seen) != 3 || seen[1].Reads != 2 || seen[1].Changed || !seen[2].Changed {
-		t.Errorf("seen: %+v", seen)
-	}
 }
 
 func TestBlobsArePrunedByAgeAndSize(t *testing.T) {

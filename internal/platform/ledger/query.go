@@ -19,7 +19,9 @@ type Query struct {
 	Type     string `json:"type,omitempty"` // a type or its beginning, such as "action."
 	RunID    string `json:"run_id,omitempty"`
 	ActionID string `json:"action_id,omitempty"`
-	Text     string `json:"text,omitempty"` // found anywhere in the event, whatever its ASCII case
+	// WorkspaceID leaves out the events of other workspaces. Those of none, such as a change of settings, stay.
+	WorkspaceID string `json:"workspace_id,omitempty"`
+	Text        string `json:"text,omitempty"` // found anywhere in the event, whatever its ASCII case
 }
 
 // Events returns the page that q selects, oldest first.
@@ -34,6 +36,7 @@ func (l *Ledger) Events(q Query) ([]Event, error) {
 	where(q.Type != "", "instr(type, ?) = 1", q.Type)
 	// The first three letters have an index, which keeps the events in order as one on the whole type would not.
 	where(len(q.Type) >= 3 && q.RunID == "" && q.ActionID == "", "substr(type, 1, 3) = substr(?, 1, 3)", q.Type)
+	where(q.WorkspaceID != "", "workspace_id IN (?, '')", q.WorkspaceID)
 	where(q.RunID != "", "run_id = ?", q.RunID)
 	where(q.ActionID != "", "action_id <> '' AND action_id = ?", q.ActionID)
 	where(q.Text != "", "instr(lower(concat_ws(' ', type, actor, door, run_id, action_id, details)), lower(?))", asStored(q.Text))
@@ -65,23 +68,4 @@ func scanEvent(rows *sql.Rows) (Event, error) {
 	}
 	err := json.Unmarshal([]byte(r.details), &r.Details)
 	return r.Event, err
-}
-
-// A SeenFile is a file whose content reached an agent, or that one changed.
-type SeenFile struct {
-	Path    string `json:"path"`
-	Reads   int    `json:"reads"` // reads, search hits and proposed patches
-	Changed bool   `json:"changed"`
-	Last    string `json:"last"`
-}
-
-// SeenFiles returns the files that a run has seen or changed, by path.
-func (l *Ledger) SeenFiles(runID string) ([]SeenFile, error) {
-	return Collect(l.DB, func(rows *sql.Rows) (f SeenFile, err error) {
-		err = rows.Scan(&f.Path, &f.Reads, &f.Changed, &f.Last)
-		return f, err
-	}, `SELECT path.value, sum(e.type <> ?2), max(e.type = ?2), max(e.time)
-		FROM event_log e, json_each(e.details, '$.paths') path
-		WHERE e.run_id = ?1 AND e.type IN (?2, ?3, ?4)
-		GROUP BY 1 ORDER BY 1`, runID, ActionFinished, ActionProposed, ToolCalled)
 }

@@ -71,3 +71,9 @@ func (l *Ledger) Runs(workspaceID, before string, limit int) ([]Run, error) {
 		WHERE workspace_id = ? AND started_at < ?
 		ORDER BY started_at DESC LIMIT ?`, workspaceID, before, limit)
 }
+
+// HasRun reports whether a run, live or ended, belongs to a workspace.
+func (l *Ledger) HasRun(workspaceID, id string) (found bool, err error) {
+	err = l.DB.QueryRow("SELECT EXISTS (SELECT 1 FROM runs WHERE id = ? AND workspace_id = ?)", id, workspaceID).Scan(&found)
+	return found, err
+}

@@ -62,7 +62,8 @@ func BenchmarkScale(b *testing.B) {
 	}{
 		{"status", "Status", nil},
 		{"runs", "Runs", ""},
-		{"a run's files", "SeenFiles", "run_1"},
+		{"a run's files", "SeenOrChanged", []string{"run_1"}},
+		{"a file's history", "FileHistory", "no such file"},
 		{"latest events", "Events", ledger.Query{Latest: true}},
 		{"a run's events", "Events", ledger.Query{Latest: true, RunID: "run_1"}},
 		{"an action's events", "Events", ledger.Query{ActionID: "patch_1"}},

@@ -1,22 +1,20 @@
 <!-- @component Some events of the ledger, oldest first. -->
 <script lang="ts">
-  import type { LedgerEvent } from '../api/types.gen';
-  import { what, who } from '../events/describe';
   import { when } from '../i18n/format';
   import { t } from '../i18n/index.svelte';
   import Text from '../ui/Text.svelte';
 
-  let { events }: { events: LedgerEvent[] } = $props();
+  let { happenings }: { happenings: { seq: number; time: string; what: string; who: string }[] } = $props();
 </script>
 
-{#if events.length > 0}
+{#if happenings.length > 0}
   <section>
     <h3>{t('inspector.events')}</h3>
     <ol class="small">
-      {#each events as event (event.seq)}
+      {#each happenings as { seq, time, what, who }, i (`${seq} ${i}`)}
         <li>
-          <span class="time muted">{when(event.time, true)}</span>
-          <span class="break"><Text value={what(event)} /> <span class="muted">· {who(event)}</span></span>
+          <span class="time muted">{when(time, true)}</span>
+          <span class="break"><Text value={what} /> <span class="muted">· <Text value={who} /></span></span>
         </li>
       {/each}
     </ol>
