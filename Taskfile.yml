@@ -1,7 +1,7 @@
 # Run these with build/task, which sets the Go toolchain. docs/contributing.md explains them.
 #
-# SQLite, cloudflared and Wails take minutes to compile. The tasks agree on their flags, so that
-# they are compiled four times in all: plain, with the race detector, for Windows and for macOS.
+# The libraries take minutes to compile, so the tasks agree on their flags. "test" compiles them twice,
+# for this system and for Windows; "test:full" twice more, with the race detector and for macOS.
 version: "3"
 
 run: when_changed
@@ -22,6 +22,9 @@ vars:
     sh: git describe --tags --always --dirty 2>/dev/null || echo dev
   WINDOW_TAGS: desktop,production,webkit2_41
   FOR_WINDOWS: GOOS=windows CGO_ENABLED=0
+  # The packages that have code for Windows alone.
+  WINDOWS_PACKAGES:
+    sh: git ls-files 'internal/*_windows.go' 'internal/*_windows_test.go' 2>/dev/null | while read -r file; do printf './%s ' "${file%/*}"; done
 
 tasks:
   default:
@@ -61,20 +64,32 @@ tasks:
     cmds: [task: package:install]
 
   test:
-    desc: Run the Go, frontend, interoperability and real-window tests
+    desc: Run all that a change must pass
     cmds:
+      - { task: setup, vars: { FOR: test wine lint } }
+      - task: generate:check
       - task: test:go
       - task: frontend:test
+      - task: test:window
+      - task: mutate:default
+      - { task: test:wine, vars: { PACKAGES: "{{.WINDOWS_PACKAGES}}" } }
+      - task: lint
+
+  test:full:
+    desc: Run the slower rest, before a release or after a large change
+    cmds:
+      - { task: test:go, vars: { RACE: -race } }
       - task: interop:test
       - task: federation:test
       - task: lsp:test
       - task: gateway:test
-      - task: test:window
+      - task: test:wine
+      - task: lint:other-builds
 
   test:go:
-    desc: Run the Go tests, with the race detector except on Windows
+    desc: Run the Go tests
     deps: [{ task: setup, vars: { FOR: test } }]
-    cmd: go test {{if ne OS "windows"}}-race {{end}}-count 1 {{.CLI_ARGS | default "./..."}}
+    cmd: go test {{.RACE}} -count 1 {{.CLI_ARGS | default "./..."}}
 
   test:window:
     desc: Drive the real window on a virtual display
@@ -86,7 +101,7 @@ tasks:
     desc: Run the Go tests as Windows binaries under Wine
     platforms: [linux/amd64]
     deps: [{ task: setup, vars: { FOR: wine } }]
-    cmd: build/wine/test {{.CLI_ARGS | default "./..."}}
+    cmd: build/wine/test {{.CLI_ARGS | default .PACKAGES | default "./..."}}
 
   generate:
     desc: Write the command line's client and the interface's types from the operator's methods
@@ -94,8 +109,15 @@ tasks:
       - go run ./internal/operator/admin/clientgen
       - go run -tags bindings ./app
 
+  generate:check:
+    internal: true
+    cmds:
+      - task: generate
+      - git diff --exit-code frontend/src/api/types.gen.ts internal/operator/admin/client_gen.go
+
   lint:
     desc: Check the Go, TypeScript and Python sources
+    platforms: [linux]
     cmds:
       - task: lint:go
       - task: frontend:lint
@@ -110,6 +132,11 @@ tasks:
       - "{{.FOR_WINDOWS}} build/tool golangci-lint run"
       - build/tool golangci-lint run --build-tags {{.WINDOW_TAGS}} ./app
       - build/tool golangci-lint run --build-tags bindings ./app
+
+  lint:other-builds:
+    platforms: [linux]
+    cmds:
+      - task: build:windows
       # Only the types are needed of what this compiles.
       - GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet -gcflags 'all=-N -l -dwarf=false' ./...
 

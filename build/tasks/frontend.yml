@@ -23,9 +23,6 @@ tasks:
     cmd: npm test --silent
 
   lint:
-    desc: Check the interface's source, and that its types match Go's
+    desc: Check the interface's source
     deps: [install]
-    cmds:
-      - task: :generate
-      - git diff --exit-code frontend/src/api/types.gen.ts internal/operator/admin/client_gen.go
-      - npm run --silent --prefix frontend lint
+    cmd: npm run --silent --prefix frontend lint

@@ -14,7 +14,7 @@ import (
 )
 
 var likeResults = cmp.Options{
-	cmpopts.EquateEmpty(), cmp.Comparer(func(a, b *fault.Error) bool { return a.Key == b.Key && a.Message == b.Message }),
+	cmpopts.EquateEmpty(), cmp.Comparer(func(a, b *fault.Notice) bool { return a.Key == b.Key && a.Message == b.Message }),
 }
 
 // changesBy returns what a snapshot makes of files being written and removed.
