@@ -13,6 +13,7 @@ import (
 	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"arenabridge/internal/extension/tasks"
 	"arenabridge/internal/host"
@@ -100,7 +101,9 @@ func TestReleasedStateFoldersOpenWhole(t *testing.T) {
 			then, _ := path.Last().Values()
 			return member && !then.IsValid()
 		}, cmp.Ignore())
-		if diff := cmp.Diff(want.Seen, look(t, h.Operator, want.Grant), added); diff != "" {
+		// Each file's lines now come as hunks. The action's whole diff is printed from those, and is compared.
+		restructured := cmpopts.IgnoreMapEntries(func(key string, value any) bool { return key == "texts" || key == "diff" && value == "" })
+		if diff := cmp.Diff(want.Seen, look(t, h.Operator, want.Grant), added, restructured); diff != "" {
 			t.Errorf("%s (-then +now):\n%s", folder, diff)
 		}
 		_, err = h.Operator.UndoRun(want.Grant)

@@ -5,6 +5,7 @@ import (
 
 	"arenabridge/internal/action"
 	"arenabridge/internal/agent/pairing"
+	"arenabridge/internal/change"
 	"arenabridge/internal/change/edit"
 	"arenabridge/internal/command"
 	"arenabridge/internal/command/shell"
@@ -21,8 +22,9 @@ type Action struct {
 	Command *Command               `json:"command,omitempty"`
 	Input   *command.InputDetail   `json:"input,omitempty"`
 	Call    *federation.CallDetail `json:"call,omitempty"`
-	// Diff is a patch's whole unified diff. Only Show sets it.
-	Diff string `json:"diff,omitempty"`
+	// Only Show sets these: what it changes, file by file, and that printed as one unified diff.
+	Diffs []change.Diff `json:"diffs,omitempty"`
+	Diff  string        `json:"diff,omitempty"`
 }
 
 // A Patch is what a patch action does.
@@ -32,9 +34,8 @@ type Patch struct {
 	CanUndo bool     `json:"can_undo"`        // false for a done patch whose backups were pruned
 
 	// Only Show sets these.
-	Texts    []edit.FileText   `json:"texts,omitempty"`    // one for each of Files
-	Pruned   bool              `json:"pruned,omitempty"`   // its lines are no longer kept
-	Diverged []edit.Divergence `json:"diverged,omitempty"` // if its outcome is unknown
+	Pruned   bool          `json:"pruned,omitempty"`   // its lines are no longer kept
+	Diverged []change.Diff `json:"diverged,omitempty"` // from its version of a file to the disk's, if its outcome is unknown
 }
 
 // A Command is what a command action runs.
@@ -87,10 +88,10 @@ func describeAll(b *bridge.Bridge, views []action.View) ([]Action, error) {
 
 func addLines(b *bridge.Bridge, shown *Action) (err error) {
 	patch := shown.Patch
-	if patch.Texts, err = b.Edits.Texts(shown.ID); err != nil {
+	if shown.Diffs, err = b.Edits.Diffs(shown.View); err != nil {
 		return err
 	}
-	patch.Pruned, shown.Diff = patch.Texts == nil, edit.JoinDiffs(patch.Texts)
+	patch.Pruned, shown.Diff = shown.Diffs == nil, change.Unified(shown.Diffs)
 	if shown.Status == action.Unknown && patch.CanUndo {
 		patch.Diverged, err = b.Edits.Divergences(shown.ID)
 	}

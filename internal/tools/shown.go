@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"arenabridge/internal/change"
 	"arenabridge/internal/change/edit"
 	"arenabridge/internal/platform/ledger"
 )
@@ -32,10 +33,10 @@ func (c *call) showsIfInProject(path string) {
 }
 
 // quotedIn returns the files on disk whose lines are in a page of a patch's diff. A new file has only the agent's own.
-func quotedIn(shown page, detail edit.Detail, texts []edit.FileText) (paths []string) {
+func quotedIn(shown page, detail edit.Detail, diffs []change.Diff) (paths []string) {
 	start := 0
-	for i, text := range texts {
-		file, end := detail.Files[i], start+len(text.Diff)
+	for i := range diffs {
+		file, end := detail.Files[i], start+len(change.Unified(diffs[i:i+1]))
 		if shown.overlaps(start, end) && file.BeforeHash != "" && !file.Binary && file.Added+file.Removed > 0 {
 			paths = append(paths, cmp.Or(file.OldPath, file.Path))
 		}

@@ -6,6 +6,7 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
+	"arenabridge/internal/change"
 	"arenabridge/internal/change/edit"
 	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/fault"
@@ -145,12 +146,12 @@ func (c *call) patchAnswer(view action.View, f follow) (Result, error) {
 	if !f.diff && view.Status != action.Previewed {
 		return result, nil
 	}
-	texts, err := c.Edits.Texts(view.ID)
+	diffs, err := c.Edits.Diffs(view)
 	if err != nil {
 		return Result{}, err
 	}
-	shown := pageOf(edit.JoinDiffs(texts), f.offset, maxText-len(text)-300)
+	shown := pageOf(change.Unified(diffs), f.offset, maxText-len(text)-300)
 	diff := shown.result("wait_for with id " + view.ID + " and")
 	result.Content, result.Meta.Truncated = result.Content.With(diff.Content...), diff.Meta.Truncated
-	return result, c.noteShown(view.ID, quotedIn(shown, detail, texts))
+	return result, c.noteShown(view.ID, quotedIn(shown, detail, diffs))
 }

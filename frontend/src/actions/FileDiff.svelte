@@ -1,19 +1,22 @@
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import type { EditFileChange, EditFileText } from '../api/types.gen';
+  import type { Snippet } from 'svelte';
+  import type { ChangeDiff } from '../api/types.gen';
   import DiffView from '../code/DiffView.svelte';
   import { t } from '../i18n/index.svelte';
   import FileHeading from './FileHeading.svelte';
+  import type { ChangedFile } from './flags';
 
   interface Props {
-    file: EditFileChange;
+    file: ChangedFile;
     /** Missing once it has been pruned. */
-    text?: EditFileText;
+    diff?: ChangeDiff;
     split: boolean;
     first: boolean;
+    controls?: Snippet<[ChangedFile]>;
   }
-  let { file, text, split, first }: Props = $props();
+  let { file, diff, split, first, controls }: Props = $props();
 
   let open = $state(true);
   const oneSided = $derived(file.op === 'delete' || (file.op === 'create' && !file.overwrites));
@@ -28,37 +31,48 @@
 </script>
 
 <div class="card" {@attach watch}>
-  <button class="head row" aria-expanded={open} onclick={() => (open = !open)}>
-    {#if open}<ChevronDown />{:else}<ChevronRight />{/if}
-    <FileHeading {file} />
-  </button>
+  <div class="top row" class:open>
+    <button class="head row grow" aria-expanded={open} onclick={() => (open = !open)}>
+      {#if open}<ChevronDown />{:else}<ChevronRight />{/if}
+      <FileHeading {file} />
+    </button>
+    {@render controls?.(file)}
+  </div>
   {#if open}
     <div class="body">
-      {#if text && file.added + file.removed > 0}
-        {const texts = $derived(text.whole && seen ? text : undefined)}
-        <DiffView path={file.path} unified={text.diff} {texts} split={split && !oneSided} eager={first} />
+      {#if diff?.hunks}
+        {const texts = $derived(seen ? diff.texts : undefined)}
+        <DiffView path={file.path} hunks={diff.hunks} {texts} split={split && !oneSided} eager={first} />
+      {:else if diff?.sizes}
+        <p class="muted">{t(file.binary ? 'diff.binary' : 'diff.large')}</p>
       {:else}
-        <p class="muted">{t(!text ? 'diff.pruned' : file.binary ? 'diff.binary' : 'diff.noLines')}</p>
+        <p class="muted">{t(!diff ? 'diff.pruned' : file.binary ? 'diff.binary' : 'diff.noLines')}</p>
+      {/if}
+      {#if diff?.moved_hunks}
+        <p class="muted">{t('diff.moved')}</p>
+        <DiffView path={file.path} hunks={diff.moved_hunks} {split} />
       {/if}
     </div>
   {/if}
 </div>
 
 <style>
-  .head {
+  .top {
     position: sticky;
     top: 0;
     z-index: 1;
-    width: 100%;
-    min-height: 34px;
-    padding: 0 12px 0 8px;
+    gap: 0;
     border-radius: 6px;
     background: var(--pane);
-    outline-offset: -2px;
   }
-  .head[aria-expanded='true'] {
+  .top.open {
     border-bottom: 1px solid var(--line);
     border-radius: 6px 6px 0 0;
+  }
+  .head {
+    min-height: 34px;
+    padding: 0 12px 0 8px;
+    outline-offset: -2px;
   }
   .body {
     overflow: hidden;

@@ -1,11 +1,10 @@
-<!-- @component A file of a patch: its path, all that is unusual about its fate, and its counts. -->
+<!-- @component A changed file: its path, all that is unusual about its fate, and its counts. -->
 <script lang="ts">
-  import type { EditFileChange } from '../api/types.gen';
   import Path from '../files/Path.svelte';
   import Counts from './Counts.svelte';
-  import { flags } from './flags';
+  import { flags, type ChangedFile } from './flags';
 
-  let { file }: { file: EditFileChange } = $props();
+  let { file }: { file: ChangedFile } = $props();
 </script>
 
 <span class="heading row wrap grow">

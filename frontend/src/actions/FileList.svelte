@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { EditFileChange } from '../api/types.gen';
   import FileHeading from './FileHeading.svelte';
+  import type { ChangedFile } from './flags';
 
-  let { files, onpick }: { files: EditFileChange[]; onpick?: (index: number) => void } = $props();
+  let { files, onpick }: { files: ChangedFile[]; onpick?: (index: number) => void } = $props();
 </script>
 
 <ul class="card">

@@ -28,12 +28,14 @@ export interface Action {
   text?: string;
   error?: FaultError;
   exit_code?: number;
+  warnings?: ActionWarning[];
   traits: ActionTraits;
   pairing?: PairingPairingDetail;
   patch?: Patch;
   command?: Command;
   input?: CommandInputDetail;
   call?: FederationCallDetail;
+  diffs?: ChangeDiff[];
   diff?: string;
 }
 
@@ -50,6 +52,13 @@ export interface ActionUnattended {
   on: boolean;
   grants: string[] | null;
   until?: string;
+}
+
+export interface ActionWarning {
+  code: string;
+  path: string;
+  line?: number;
+  notice: FaultNotice | null;
 }
 
 export interface ApproveRequest {
@@ -80,6 +89,46 @@ export interface BridgeInvitation {
   tier: string;
   commands?: string;
   expires: string;
+}
+
+export interface ChangeDiff {
+  op: string;
+  path: string;
+  old_path?: string;
+  old_kind?: string;
+  new_kind?: string;
+  old_mode?: string;
+  new_mode?: string;
+  overwrites?: boolean;
+  binary?: boolean;
+  encoding?: string;
+  added: number;
+  removed: number;
+  hunks?: ChangeHunk[];
+  moved_hunks?: ChangeHunk[];
+  sizes?: ChangeSizes;
+  texts?: ChangeTexts;
+}
+
+export interface ChangeHunk {
+  old: number;
+  new: number;
+  runs: ChangeRun[] | null;
+}
+
+export interface ChangeRun {
+  kind: string;
+  lines: string[] | null;
+}
+
+export interface ChangeSizes {
+  before: number;
+  after: number;
+}
+
+export interface ChangeTexts {
+  before: string;
+  after: string;
 }
 
 export interface ClientConfig {
@@ -162,18 +211,12 @@ export interface Download {
   text: string;
 }
 
-export interface EditDivergence {
-  path: string;
-  diff: string;
-  whole: boolean;
-  before: string;
-  after: string;
-}
-
 export interface EditFileChange {
   op: string;
   path: string;
   old_path?: string;
+  old_kind?: string;
+  new_kind?: string;
   old_mode?: string;
   new_mode?: string;
   overwrites?: boolean;
@@ -181,18 +224,10 @@ export interface EditFileChange {
   encoding?: string;
   added: number;
   removed: number;
-  diff: string;
   sensitive: boolean;
   splits_link?: boolean;
   before_sha256: string;
   after_sha256: string;
-}
-
-export interface EditFileText {
-  diff: string;
-  whole: boolean;
-  before: string;
-  after: string;
 }
 
 export interface FaultError {
@@ -607,9 +642,8 @@ export interface Patch {
   remarks?: FaultNotice[];
   stale?: string[];
   can_undo: boolean;
-  texts?: EditFileText[];
   pruned?: boolean;
-  diverged?: EditDivergence[];
+  diverged?: ChangeDiff[];
 }
 
 export interface Sandbox {

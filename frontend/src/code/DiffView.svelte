@@ -1,32 +1,32 @@
 <!--
 @component
-One file's diff. Every changed line comes from the backend's diff, which an approval is bound to.
+One file's diff. Every changed line comes from the backend's hunks, which an approval is bound to.
 The two texts only add colours, and the unchanged lines between hunks.
 -->
 <script lang="ts">
   import UnfoldVertical from '@lucide/svelte/icons/unfold-vertical';
+  import type { ChangeHunk } from '../api/types.gen';
   import { t } from '../i18n/index.svelte';
   import Blocks from './Blocks.svelte';
   import { syntaxOf } from './colours.svelte';
-  import { layOut, parseDiff, splitLines, type Gap, type Line } from './diff';
+  import { layOut, numberLines, splitLines, type Gap, type Line } from './diff';
   import LineText from './LineText.svelte';
 
   interface Props {
     path: string;
-    unified: string;
+    hunks: ChangeHunk[];
     texts?: { before: string; after: string };
     split?: boolean;
     /** Draw the first lines at once, without waiting to learn whether they are in view. */
     eager?: boolean;
   }
-  let { path, unified, texts, split = false, eager = false }: Props = $props();
+  let { path, hunks, texts, split = false, eager = false }: Props = $props();
 
   const step = 20;
   const signs = { same: '', added: '+', removed: '−' };
 
-  // The same text again must not be parsed again.
-  const [diffText, beforeText] = $derived([unified, texts?.before]);
-  const diff = $derived(parseDiff(diffText));
+  const diff = $derived(numberLines(hunks));
+  const beforeText = $derived(texts?.before); // the same text again is not split again
   const source = $derived(splitLines(beforeText ?? ''));
   const digits = $derived(String(Math.max(diff.rest.before, diff.rest.after, source.length)).length);
   const before = syntaxOf(

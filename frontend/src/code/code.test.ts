@@ -1,6 +1,6 @@
-import { createPatch } from 'diff';
+import { structuredPatch } from 'diff';
 import { describe, expect, test } from 'vitest';
-import { layOut, parseDiff, sideBySide, splitLines } from './diff';
+import { layOut, numberLines, sideBySide, splitLines } from './diff';
 import { hasHidden, plain, reveal } from './hidden';
 import { changedWords, spans } from './spans';
 import { colour } from './syntax';
@@ -41,6 +41,12 @@ describe('hidden characters', () => {
   });
 });
 
+/** Makes a hunk of lines that each begin with their sign. */
+function hunk(lines: string[], old = 1, fresh = 1) {
+  const kind = (line: string) => ({ '+': 'added', '-': 'removed' })[line.charAt(0)] ?? 'same';
+  return { old, new: fresh, runs: lines.map((line) => ({ kind: kind(line), lines: [line.slice(1)] })) };
+}
+
 describe('a diff', () => {
   test('with its gaps filled gives both files, each line at its number', () => {
     let seed = 1;
@@ -53,7 +59,16 @@ describe('a diff', () => {
       const before = Array.from({ length: random(60) }, line);
       const after = before.flatMap((text) => [[], [line()], [text, line()]][random(25)] ?? [text]);
       if (random(4) === 0) after.unshift(line());
-      const diff = parseDiff(createPatch('f', file(before), file(after), '', '', { context: random(4) }));
+      const { hunks } = structuredPatch('f', 'f', file(before), file(after), '', '', { context: random(4) });
+      const diff = numberLines(
+        hunks.map((h) =>
+          hunk(
+            h.lines.map((text) => `${text}\n`),
+            h.oldStart,
+            h.newStart,
+          ),
+        ),
+      );
       const everyGap = Object.fromEntries(Array.from({ length: 61 }, (_, line) => [line, Infinity]));
       const rows = layOut(diff, splitLines(file(before)), everyGap, false);
       const lines = rows.flatMap((row) => ('line' in row ? row.line : []));
@@ -64,13 +79,13 @@ describe('a diff', () => {
   });
 
   test('pairs removed lines with the added ones that follow', () => {
-    const lines = parseDiff('@@ -1,4 +1,4 @@\n-a\n-b\n+A\n c\n+D\n-e\n+E\n').hunks[0]?.lines ?? [];
+    const lines = numberLines([hunk(['-a', '-b', '+A', ' c', '+D', '-e', '+E'])]).hunks[0]?.lines ?? [];
     const pairs = sideBySide(lines).map(([left, right]) => `${left?.text ?? '_'}${right?.text ?? '_'}`);
     expect(pairs).toEqual(['aA', 'b_', 'cc', '_D', 'eE']);
   });
 
   test('keeps how each line ends', () => {
-    expect(parseDiff('@@ -1 +1 @@\n-a\r\n+a\n\\ No newline at end of file\n').hunks[0]?.lines).toMatchObject([
+    expect(numberLines([hunk(['-a\r\n', '+a'])]).hunks[0]?.lines).toMatchObject([
       { text: 'a', crlf: true },
       { text: 'a', unterminated: true },
     ]);

@@ -1,3 +1,5 @@
+import type { ChangeHunk } from '../api/types.gen';
+
 /** One line of a diff. It has a number on each side where it exists. */
 export interface Line {
   kind: 'same' | 'added' | 'removed';
@@ -29,37 +31,27 @@ export interface Diff {
   rest: { before: number; after: number };
 }
 
-const header = /^@@ -(\d+)(?:,(\d+))? \+(\d+)/;
-
 function content(raw: string): Pick<Line, 'text' | 'crlf'> {
   return raw.endsWith('\r') ? { text: raw.slice(0, -1), crlf: true } : { text: raw };
 }
 
-/** Reads the unified diff of one file. */
-export function parseDiff(unified: string): Diff {
-  const hunks: Hunk[] = [];
+/** Gives each line of one file's hunks its numbers, and finds the gaps between them. */
+export function numberLines(given: ChangeHunk[]): Diff {
   let before = 1;
   let after = 1;
-  for (const raw of unified.split('\n')) {
-    const start = header.exec(raw);
-    const lines = hunks.at(-1)?.lines;
-    if (start) {
-      // An empty range is numbered by the line before it.
-      const count = Number(start[1]) + (start[2] === '0' ? 1 : 0) - before;
-      hunks.push({ gap: { before, after, count }, lines: [] });
-      before += count;
-      after += count;
-    } else if (raw[0] === ' ') {
-      lines?.push({ kind: 'same', ...content(raw.slice(1)), before: before++, after: after++ });
-    } else if (raw[0] === '-') {
-      lines?.push({ kind: 'removed', ...content(raw.slice(1)), before: before++ });
-    } else if (raw[0] === '+') {
-      lines?.push({ kind: 'added', ...content(raw.slice(1)), after: after++ });
-    } else if (raw[0] === '\\') {
-      const last = lines?.at(-1);
-      if (last) last.unterminated = true;
-    }
-  }
+  const hunks = given.map((hunk): Hunk => {
+    const gap = { before, after, count: hunk.old - before };
+    [before, after] = [hunk.old, hunk.new];
+    const lines = (hunk.runs ?? []).flatMap(({ kind, lines }) =>
+      (lines ?? []).map((raw): Line => ({
+        kind: kind as Line['kind'],
+        ...(raw.endsWith('\n') ? content(raw.slice(0, -1)) : { text: raw, unterminated: true }),
+        before: kind === 'added' ? undefined : before++,
+        after: kind === 'removed' ? undefined : after++,
+      })),
+    );
+    return { gap, lines };
+  });
   for (const [left, right] of hunks.flatMap((hunk) => sideBySide(hunk.lines))) {
     if (left && right && left !== right) [left.twin, right.twin] = [right, left];
   }

@@ -2,14 +2,13 @@ package edit
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
+	"arenabridge/internal/change"
 	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
@@ -32,7 +31,7 @@ type draft struct {
 	Request
 	grant *access.Grant
 
-	writes   []patch.Write
+	set      change.Set
 	basis    map[string]version // of each file that planning looked at
 	detail   Detail
 	digest   string // of the proposal that shows these writes
@@ -40,8 +39,8 @@ type draft struct {
 }
 
 func (p *draft) size() (bytes int) {
-	for _, write := range p.writes {
-		bytes += len(write.Before.Data) + len(write.After.Data)
+	for _, f := range p.set {
+		bytes += int(f.Before.Size + f.After.Size)
 	}
 	return bytes
 }
@@ -49,13 +48,7 @@ func (p *draft) size() (bytes int) {
 // A version is the SHA-256 of a file's bytes in hex, or "" if it is missing.
 type version = string
 
-func versionOf(file patch.File) version {
-	if !file.Exists {
-		return ""
-	}
-	sum := sha256.Sum256(file.Data)
-	return hex.EncodeToString(sum[:])
-}
+func versionOf(file patch.File) version { return file.Version().Hash }
 
 func plain(file workspace.File) patch.File {
 	return patch.File{Path: file.Path, Exists: file.Exists, Data: file.Data, Mode: file.Mode}
@@ -131,14 +124,15 @@ func (q *Queue) plan(p *draft, expected map[string]version) (action.Proposal, er
 		}
 		return action.Proposal{}, failed
 	}
-	detail, body := describe(planned, r)
+	detail, body := describe(planned, r), planned.Diffs
+	change.LimitTexts(body)
 	if !p.grant.Tier.Includes(access.TierCode) { // nobody reviews these, and nothing bounds their number
 		for i := range body {
-			body[i] = FileText{Diff: body[i].Diff}
+			body[i].Texts = nil
 		}
 	}
 	detail.Summary = fmt.Sprintf("%.*s", maxSummaryLen, p.Summary)
-	p.writes, p.basis, p.detail = planned.Writes, r.basis, detail
+	p.set, p.basis, p.detail = planned.Set, r.basis, detail
 	return action.Proposal{
 		Title: detail.title(), Detail: detail, Body: body, Warnings: r.warnings,
 		// The operator may have marked one of its files sensitive since.
@@ -151,17 +145,17 @@ func (q *Queue) protected(name string) bool { return q.ws.Classify(name) != work
 
 // review refuses the writes that would fail, or do something else than the agent thinks.
 func (q *Queue) review(p *draft, planned *patch.Plan, r *reading) error {
-	for _, write := range planned.Writes {
-		name := write.Before.Path
+	for _, write := range planned.Set {
+		name := write.Path
 		if p.Whole && q.reads.changedSince(p.grant, name, r.basis[name]) {
 			return r.refuse(name, fault.Newf(fault.Conflict, "%s has changed since you read it, and writing it whole would lose that change.", name).
 				Hintf("Read it again first."))
 		}
-		if write.Before.Exists && write.Before.Mode&0o200 == 0 {
+		if write.Before.Exists() && write.Before.Mode&0o200 == 0 {
 			return r.refuse(name, fault.Newf(fault.Forbidden, "%s is read-only.", name).Hintf("Ask the operator to make it writable."))
 		}
 		link, linked := r.links[name]
-		if linked && !write.After.Exists {
+		if linked && !write.After.Exists() {
 			return r.refuse(link, fault.Newf(fault.Invalid, "%s is a symbolic link to %s, and a patch can't delete or move a link.", link, name).
 				Hintf("Ask the operator to do it."))
 		}

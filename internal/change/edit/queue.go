@@ -151,7 +151,7 @@ func (q *Queue) write(ctx context.Context, p *draft, approval action.Approval) a
 		return action.Outcome{Status: action.Pending}
 	}
 	delete(q.open, approval.ID)
-	err := q.journal.Apply(approval.ID, p.writes)
+	err := q.journal.Apply(approval.ID, p.set)
 	if errors.Is(err, journal.ErrUnknown) {
 		return action.Outcome{Status: action.Unknown, Err: err}
 	} else if err != nil {
@@ -170,11 +170,11 @@ func applied(detail Detail) action.Outcome {
 func (q *Queue) replanAfter(landed *draft) {
 	for id, p := range q.open {
 		expected, shared := maps.Clone(p.basis), false
-		for _, write := range landed.writes {
-			if before, ok := p.basis[write.Before.Path]; ok {
+		for _, write := range landed.set {
+			if before, ok := p.basis[write.Path]; ok {
 				shared = true
-				if before == landed.basis[write.Before.Path] {
-					expected[write.Before.Path] = versionOf(write.After)
+				if before == landed.basis[write.Path] {
+					expected[write.Path] = write.After.Hash
 				}
 			}
 		}
@@ -226,8 +226,8 @@ func (q *Queue) Stale(id string) []string {
 	defer q.mu.Unlock()
 	var stale []string
 	if p, ok := q.open[id]; ok {
-		for _, write := range p.writes {
-			name := write.Before.Path
+		for _, write := range p.set {
+			name := write.Path
 			planned, loaded := p.basis[name] // a file that takes a folder's place never was
 			if file, err := q.ws.Load(name); loaded && (err != nil || file.Path != name || versionOf(plain(file)) != planned) {
 				stale = append(stale, name)

@@ -63,7 +63,7 @@ func TestTheOperatorSeesTheRealDiffAndTheAgentHearsTheDecision(t *testing.T) {
 		t.Errorf("got %+v", proposed)
 	}
 	shown := h.Show(proposed.ID)
-	if !strings.Contains(shown.Diff, "\n one\r\n-two\r\n+2\r\n") || shown.Title != "a.txt" || shown.Patch.Texts[0].After != "one\r\n2\r\n" {
+	if !strings.Contains(shown.Diff, "\n one\r\n-two\r\n+2\r\n") || shown.Title != "a.txt" || shown.Diffs[0].Texts.After != "one\r\n2\r\n" {
 		t.Errorf("shown as %q:\n%s", shown.Title, shown.Diff)
 	}
 	_, err := h.Operator.Deny(operator.DenyRequest{ID: proposed.ID, Reason: "spell it out"})

@@ -38,9 +38,9 @@ func (log *readLog) wrote(p *draft) {
 	log.mu.Lock()
 	defer log.mu.Unlock()
 	known := log.of(p.grant)
-	for _, write := range p.writes {
-		if name := write.Before.Path; p.Whole || known[name] == p.basis[name] {
-			known[name] = versionOf(write.After)
+	for _, write := range p.set {
+		if name := write.Path; p.Whole || known[name] == p.basis[name] {
+			known[name] = write.After.Hash
 		}
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"arenabridge/internal/action"
+	"arenabridge/internal/change"
 	"arenabridge/internal/change/journal"
-	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
 )
@@ -69,36 +69,23 @@ func (q *Queue) CanUndo(id string) bool {
 	return state == journal.Applied || state == journal.Unknown
 }
 
-// A Divergence is a file of a patch whose outcome is unknown, where the disk
-// differs from what the patch would have left. Before is the patch's version,
-// and After the disk's.
-type Divergence struct {
-	Path string `json:"path"`
-	FileText
-}
-
-// Divergences compares the disk with what a patch would have left.
-func (q *Queue) Divergences(id string) ([]Divergence, error) {
-	writes, err := q.journal.Versions(id)
+// Divergences compares what a patch would have left with what is on disk.
+func (q *Queue) Divergences(id string) ([]change.Diff, error) {
+	set, err := q.journal.Versions(id)
 	if err != nil {
 		return nil, err
 	}
-	var diverged []Divergence
-	for _, write := range writes {
-		current, err := q.ws.Load(write.After.Path)
+	var diverged change.Set
+	for _, f := range set {
+		current, err := q.ws.Load(f.Path)
 		if err != nil {
 			return nil, err
 		}
-		if versionOf(plain(current)) == versionOf(write.After) {
-			continue
+		if now := plain(current).Version(); !now.SameContent(f.After) {
+			diverged = append(diverged, change.File{Path: f.Path, Before: f.After, After: now})
 		}
-		change, err := patch.Compare(write.After, plain(current), "")
-		if err != nil {
-			return nil, err
-		}
-		diverged = append(diverged, Divergence{write.After.Path, FileText{change.Diff, !change.Binary, change.Before, change.After}})
 	}
-	return diverged, nil
+	return diverged.Diffs()
 }
 
 // Prune drops the backups that are older than maxAge, or don't fit in maxBytes.

@@ -195,7 +195,7 @@ func TestRecoveryLeavesWhatAPersonWrote(t *testing.T) {
 			r.expect(c.want)
 			r.expectState("p", Unknown)
 			versions, err := r.Versions("p")
-			if must(t, err); string(versions[0].Before.Data) != "a1" || string(versions[0].After.Data) != "a2" {
+			if must(t, err); versions[0].Before.Hash != digest([]byte("a1")) || versions[0].After.Hash != digest([]byte("a2")) {
 				t.Errorf("the versions are %+v", versions[0])
 			}
 			if again, err := r.Recover(); err != nil || len(again) > 0 {

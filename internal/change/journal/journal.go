@@ -17,7 +17,7 @@ import (
 	"strings"
 	"sync"
 
-	"arenabridge/internal/change/patch"
+	"arenabridge/internal/change"
 	"arenabridge/internal/workspace"
 )
 
@@ -75,7 +75,7 @@ func (j *Journal) State(id string) State {
 // Apply makes all of writes or none. If a file is no longer as its Before says,
 // the error is a conflict. Unless the error matches [ErrUnknown], a failure
 // leaves the workspace as it was.
-func (j *Journal) Apply(id string, writes []patch.Write) error {
+func (j *Journal) Apply(id string, writes change.Set) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	switch found, err := j.store.phaseOf(id); {
@@ -154,16 +154,16 @@ func (j *Journal) run(t transfer, pending []*entry, from, during, done phase) er
 
 // Versions returns both versions of each file of the patch id, for showing
 // beside a file that a person has changed.
-func (j *Journal) Versions(id string) ([]patch.Write, error) {
+func (j *Journal) Versions(id string) (change.Set, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	r, _, err := j.open(id)
 	if err != nil {
 		return nil, err
 	}
-	writes := make([]patch.Write, len(r.Files))
+	writes := make(change.Set, len(r.Files))
 	for i, e := range r.Files {
-		writes[i] = patch.Write{Before: e.file(before), After: e.file(after)}
+		writes[i] = change.File{Path: e.Path, Before: e.file(before), After: e.file(after)}
 	}
 	return writes, nil
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"arenabridge/internal/change"
 	"arenabridge/internal/change/patch"
 )
 
@@ -108,9 +109,10 @@ func TestALinkPutInAFilesPlaceIsAConflict(t *testing.T) {
 func TestModes(t *testing.T) {
 	needModes(t)
 	r := newRig(t, tree{"run": "1", "chmod": "1"})
-	writes := append(r.writesTo(tree{"run": "2", "chmod": "1"}), patch.Write{
-		Before: patch.File{Path: "chmod", Exists: true, Data: []byte("1"), Mode: 0o600},
-		After:  patch.File{Path: "chmod", Exists: true, Data: []byte("1"), Mode: 0o700},
+	writes := append(r.writesTo(tree{"run": "2", "chmod": "1"}), change.File{
+		Path:   "chmod",
+		Before: patch.File{Path: "chmod", Exists: true, Data: []byte("1"), Mode: 0o600}.Version(),
+		After:  patch.File{Path: "chmod", Exists: true, Data: []byte("1"), Mode: 0o700}.Version(),
 	})
 	must(t, os.Chmod(r.path("run"), 0o770)) // after the preview
 	must(t, r.Apply("p", writes))
@@ -157,7 +159,7 @@ func TestACaseOnlyRename(t *testing.T) {
 
 func TestOfRivalPatchesOneLands(t *testing.T) {
 	r := newRig(t, tree{"a": "0", "b": "0"})
-	rivals, errs := make([][]patch.Write, 8), make([]error, 8)
+	rivals, errs := make([]change.Set, 8), make([]error, 8)
 	for i := range rivals {
 		rivals[i] = r.writesTo(tree{"a": fmt.Sprint("v", i), "b": fmt.Sprint("v", i)})
 	}

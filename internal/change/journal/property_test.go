@@ -129,7 +129,7 @@ func TestGitsDiffOfATreeGivesThatTree(t *testing.T) {
 				return patch.File{Path: file.Path, Exists: file.Exists, Data: file.Data, Mode: file.Mode}, err
 			}, "")
 			must(t, err)
-			must(t, r.Apply("p", plan.Writes))
+			must(t, r.Apply("p", plan.Set))
 			if left := gitDiff(t, r.root, want.root); left != "" {
 				t.Fatalf("git still sees a difference:\n%s", left)
 			}

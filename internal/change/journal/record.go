@@ -13,7 +13,7 @@ import (
 	"path"
 	"slices"
 
-	"arenabridge/internal/change/patch"
+	"arenabridge/internal/change"
 	"arenabridge/internal/platform/fault"
 )
 
@@ -57,15 +57,15 @@ type version struct {
 
 const manifestName = "manifest.json"
 
-func newRecord(id string, writes []patch.Write, files Files) (*record, error) {
+func newRecord(id string, writes change.Set, files Files) (*record, error) {
 	r := &record{id: id, Nonce: rand.Text()[:10]}
 	for _, w := range writes {
-		name := w.Before.Path
+		name := w.Path
 		if !fs.ValidPath(name) { // which includes being UTF-8, as the manifest must
 			return nil, fault.Newf(fault.Invalid, "The name %q can't be recorded for undo.", name).Hintf("Rename the file.")
 		}
 		r.Files = append(r.Files, &entry{Path: name, Before: versionOf(w.Before), After: versionOf(w.After), MovedFrom: w.MovedFrom})
-		if w.After.Exists && !w.Before.Exists {
+		if w.After.Exists() && !w.Before.Exists() {
 			_, missing, err := foldersAbove(files, name)
 			if err != nil {
 				return nil, err
@@ -78,11 +78,12 @@ func newRecord(id string, writes []patch.Write, files Files) (*record, error) {
 	return r, nil
 }
 
-func versionOf(file patch.File) *version {
-	if !file.Exists {
+func versionOf(v change.Version) *version {
+	if !v.Exists() {
 		return nil
 	}
-	return &version{SHA256: digest(file.Data), Mode: file.Mode, data: file.Data}
+	data, _ := v.Read() // a patch's content is in memory
+	return &version{SHA256: v.Hash, Mode: v.Mode, data: data}
 }
 
 func digest(data []byte) string {
@@ -97,11 +98,11 @@ func (e *entry) on(s side) *version {
 	return e.After
 }
 
-func (e *entry) file(s side) patch.File {
+func (e *entry) file(s side) change.Version {
 	if v := e.on(s); v != nil {
-		return patch.File{Path: e.Path, Exists: true, Data: v.data, Mode: v.Mode}
+		return change.Bytes(v.data, v.Mode)
 	}
-	return patch.File{Path: e.Path}
+	return change.Version{}
 }
 
 // stagedName returns the name of e's temporary file in a folder.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"arenabridge/internal/change"
 	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
@@ -112,11 +113,11 @@ func (r *rig) refused(err error, want *fault.Error, words string) {
 }
 
 // writesTo returns the writes that turn the workspace into want.
-func (r *rig) writesTo(want tree) []patch.Write {
+func (r *rig) writesTo(want tree) change.Set {
 	have, all := r.tree(), tree{}
 	maps.Copy(all, have)
 	maps.Copy(all, want)
-	var writes []patch.Write
+	var writes change.Set
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		old, existed := have[name]
 		fresh, exists := want[name]
@@ -129,9 +130,10 @@ func (r *rig) writesTo(want tree) []patch.Write {
 			must(r.t, err)
 			mode = info.Mode()
 		}
-		writes = append(writes, patch.Write{
-			Before: patch.File{Path: name, Exists: existed, Data: []byte(old), Mode: mode},
-			After:  patch.File{Path: name, Exists: exists, Data: []byte(fresh), Mode: mode},
+		writes = append(writes, change.File{
+			Path:   name,
+			Before: patch.File{Path: name, Exists: existed, Data: []byte(old), Mode: mode}.Version(),
+			After:  patch.File{Path: name, Exists: exists, Data: []byte(fresh), Mode: mode}.Version(),
 		})
 	}
 	return writes

@@ -19,7 +19,7 @@ func (r *rig) applyText(sections string) {
 		return patch.File{Path: file.Path, Exists: file.Exists, Data: file.Data, Mode: file.Mode}, err
 	}, "")
 	must(r.t, err)
-	must(r.t, r.Apply("p", plan.Writes))
+	must(r.t, r.Apply("p", plan.Set))
 }
 
 func TestOwnerAndAttributesOutlastEditsMovesAndUndo(t *testing.T) {

@@ -6,15 +6,15 @@ import (
 	"strings"
 	"testing"
 
-	"arenabridge/internal/change/patch"
+	"arenabridge/internal/change"
 )
 
 // changed returns how many lines the preview adds and removes, having checked that it is faithful.
 func changed(t testing.TB, before, after string) int {
 	t.Helper()
-	change := whole(after).gives(t, tree{"f": before}, "", tree{"f": after}).Changes[0]
-	parsed(change.Diff).gives(t, tree{"f": before}, "", tree{"f": after})
-	return change.Added + change.Removed
+	diffs := whole(after).gives(t, tree{"f": before}, "", tree{"f": after}).Diffs
+	parsed(change.Unified(diffs)).gives(t, tree{"f": before}, "", tree{"f": after})
+	return diffs[0].Added + diffs[0].Removed
 }
 
 // noise returns lines drawn from so few that none is unique.
@@ -74,10 +74,10 @@ func TestAPreviewPastTheSearchsBoundsIsStillFaithful(t *testing.T) {
 
 func BenchmarkPreviewOfUnrelatedFiles(b *testing.B) {
 	dice := rand.New(rand.NewPCG(5, 0))
-	file := func() patch.File { return patch.File{Path: "f", Exists: true, Data: []byte(noise(dice, 1<<20))} }
+	file := func() change.Version { return change.Bytes([]byte(noise(dice, 1<<20)), 0) }
 	before, after := file(), file()
 	for b.Loop() {
-		if _, err := patch.Compare(before, after, ""); err != nil {
+		if _, err := (change.Style{}).Compare(change.File{Before: before, After: after}); err != nil {
 			b.Fatal(err)
 		}
 	}

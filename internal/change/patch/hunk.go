@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"arenabridge/internal/change"
 )
 
 // The kinds of line in a hunk.
@@ -116,4 +118,22 @@ func contentOf(hunks []hunk) (content string, ok bool) {
 		}
 	}
 	return text.String(), true
+}
+
+// interleave returns the lines of the one hunk that makes old into fresh.
+func interleave(old, fresh []string) (lines []hunkLine) {
+	add := func(kind byte, texts []string) {
+		for _, text := range texts {
+			lines = append(lines, hunkLine{kind: kind, text: text})
+		}
+	}
+	at := 0
+	for _, g := range change.Gaps(old, fresh) {
+		add(kept, old[at:g.OldFrom])
+		add(removed, old[g.OldFrom:g.OldTo])
+		add(added, fresh[g.NewFrom:g.NewTo])
+		at = g.OldTo
+	}
+	add(kept, old[at:])
+	return lines
 }

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"arenabridge/internal/change"
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
 )
@@ -16,17 +17,19 @@ type File struct {
 	Mode   fs.FileMode
 }
 
-// A Write takes one path from one state to another.
-type Write struct {
-	Before, After File
-	MovedFrom     string // where After's file was before the patch, if it was elsewhere
+// Version returns the file as a changeset holds it.
+func (f File) Version() change.Version {
+	if !f.Exists {
+		return change.Version{}
+	}
+	return change.Bytes(f.Data, f.Mode)
 }
 
 // A Plan is what a patch would do to the files as they are now.
 type Plan struct {
-	Changes []Change        // for people
-	Writes  []Write         // for the disk: one for each path, sorted
-	Notes   []*fault.Notice // loose matches and the like, for agent and operator
+	Diffs []change.Diff   // for people
+	Set   change.Set      // for the disk
+	Notes []*fault.Notice // loose matches and the like, for agent and operator
 }
 
 // A MissingError says that the patch needs a file that does not exist.
@@ -76,15 +79,16 @@ func (p Patch) Plan(load func(name string) (File, error), encoding string) (Plan
 			return Plan{}, err
 		}
 	}
-	writes, err := pl.writes()
+	set, err := pl.set()
 	if err != nil {
 		return Plan{}, err
 	}
-	if len(writes) == 0 {
+	if len(set) == 0 {
 		return Plan{}, fault.Newf(fault.Invalid, "The patch changes nothing.").
 			Hintf("The files already hold this content. Read them again if you expected otherwise.")
 	}
-	return Plan{Changes: pl.changes(writes), Writes: writes, Notes: pl.notes}, nil
+	diffs, err := pl.diffs(set)
+	return Plan{Diffs: diffs, Set: set, Notes: pl.notes}, err
 }
 
 func (p *planner) spend(count, cost int) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"arenabridge/internal/change"
 	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/fault"
 )
@@ -51,7 +52,7 @@ func TestFileOperations(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var story []string
-			for _, change := range c.request.gives(t, start, "", c.want).Changes {
+			for _, change := range c.request.gives(t, start, "", c.want).Diffs {
 				line := string(change.Op) + " " + strings.TrimPrefix(change.OldPath+">", ">") + change.Path
 				if change.Overwrites {
 					line += "!"
@@ -96,7 +97,7 @@ func TestModes(t *testing.T) {
 		"diff --git a/run.sh b/run.sh\nold mode 100755\nnew mode 100644\n":   0o640,
 		"diff --git a/new b/new\nnew file mode 100755\n":                     0o755,
 	} {
-		if got := parsed(text).mustPlan(t, files, "").Writes[0].After.Mode; got != want {
+		if got := parsed(text).mustPlan(t, files, "").Set[0].After.Mode; got != want {
 			t.Errorf("%q gave mode %o, want %o", text, got, want)
 		}
 	}
@@ -120,35 +121,39 @@ func TestWhatPeopleAreShown(t *testing.T) {
 		files    tree
 		request  request
 		encoding string
-		want     patch.Change
+		want     change.Summary
+		text     string
 	}{
 		"the real lines": {tree{"f": "1\n2\n3\n4\n5\n\t6\n7\n8\n9\n10\n11\n"}, hunks("@@ -90 +90 @@\n-6\n"), "",
-			patch.Change{Removed: 1, Diff: header + "@@ -3,7 +3,6 @@\n 3\n 4\n 5\n-\t6\n 7\n 8\n 9\n"}},
+			change.Summary{Removed: 1}, header + "@@ -3,7 +3,6 @@\n 3\n 4\n 5\n-\t6\n 7\n 8\n 9\n"},
 		"endings alone": {tree{"f": "a\r\n"}, replace("\r\n", "\n"), "",
-			patch.Change{Added: 1, Removed: 1, Diff: header + "@@ -1,1 +1,1 @@\n-a␍\n+a\n"}},
+			change.Summary{Added: 1, Removed: 1}, header + "@@ -1,1 +1,1 @@\n-a␍\n+a\n"},
 		"a mark alone": {tree{"f": "a\n"}, whole(bom + "a\n"), "",
-			patch.Change{Added: 1, Removed: 1, Diff: header + "@@ -1,1 +1,1 @@\n-a\n+<utf-8 BOM>a\n"}},
+			change.Summary{Added: 1, Removed: 1}, header + "@@ -1,1 +1,1 @@\n-a\n+<utf-8 BOM>a\n"},
 		"bad bytes": {tree{"f": "\xb4\xba a\n"}, replace("a", "b"), "",
-			patch.Change{Added: 1, Removed: 1, Diff: header + "@@ -1,1 +1,1 @@\n-\\xB4\\xBA a\n+\\xB4\\xBA b\n"}},
+			change.Summary{Added: 1, Removed: 1}, header + "@@ -1,1 +1,1 @@\n-\\xB4\\xBA a\n+\\xB4\\xBA b\n"},
 		"decoded": {tree{"f": "\xb4\xba\n"}, replace("春", "秋"), "GB2312",
-			patch.Change{Encoding: "gbk", Added: 1, Removed: 1, Diff: header + "@@ -1,1 +1,1 @@\n-春\n+秋\n"}},
+			change.Summary{Encoding: "gbk", Added: 1, Removed: 1}, header + "@@ -1,1 +1,1 @@\n-春\n+秋\n"},
 		"a mode": {tree{"f": "a\n"}, parsed("diff --git a/f b/f\nnew mode 100755\n"), "",
-			patch.Change{OldMode: "640", NewMode: "750", Diff: header}},
+			change.Summary{OldMode: "640", NewMode: "750"}, header},
 		"what a move loses": {tree{"f": "lost\n", "g": "kept\n"}, envelope(moveTo("g", "f")), "",
-			patch.Change{OldPath: "g", Overwrites: true, Added: 1, Removed: 1, Diff: header + "@@ -1,1 +1,1 @@\n-lost\n+kept\n--- a/g\n+++ b/f\n"}},
+			change.Summary{OldPath: "g", Overwrites: true, Added: 1, Removed: 1}, header + "@@ -1,1 +1,1 @@\n-lost\n+kept\n--- a/g\n+++ b/f\n"},
 		"a binary moved": {tree{"g": "\x00"}, parsed(gitMove("rename", "g", "f")), "",
-			patch.Change{OldPath: "g", Binary: true, Diff: "--- a/g\n+++ b/f\n"}},
+			change.Summary{OldPath: "g", Binary: true}, "--- a/g\n+++ b/f\n"},
 		"a binary deleted": {tree{"f": "\x00"}, parsed("diff --git a/f b/f\ndeleted file mode 100644\nBinary files a/f and /dev/null differ\n"), "",
-			patch.Change{Binary: true, Diff: "--- a/f\n+++ /dev/null\nBinary file: 1 bytes before, 0 after\n"}},
+			change.Summary{Binary: true}, "--- a/f\n+++ /dev/null\nBinary file: 1 bytes before, 0 after\n"},
 		"a binary replaced": {tree{"f": "\x00"}, whole("a\n"), "",
-			patch.Change{Binary: true, Overwrites: true, Added: 1, Diff: header + "@@ -0,0 +1,1 @@\n+a\nBinary file: 1 bytes before, 2 after\n"}},
+			change.Summary{Binary: true, Overwrites: true, Added: 1}, header + "@@ -0,0 +1,1 @@\n+a\nBinary file: 1 bytes before, 2 after\n"},
 		"a NUL hides nothing": {tree{"f": "a\n"}, replace("a\n", "a\n#\x00\nb\n"), "",
-			patch.Change{Binary: true, Added: 2, Diff: header + "@@ -1,1 +1,3 @@\n a\n+#␀\n+b\n"}},
+			change.Summary{Binary: true, Added: 2}, header + "@@ -1,1 +1,3 @@\n a\n+#␀\n+b\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := c.request.mustPlan(t, c.files, c.encoding).Changes
-			if diff := cmp.Diff([]patch.Change{c.want}, got, cmpopts.IgnoreFields(c.want, "Op", "Path", "Before", "After")); diff != "" {
+			got := c.request.mustPlan(t, c.files, c.encoding).Diffs
+			if diff := cmp.Diff(c.want, got[0].Summary, cmpopts.IgnoreFields(c.want, "Op", "Path")); diff != "" {
 				t.Error(diff)
+			}
+			if text := change.Unified(got); text != c.text {
+				t.Errorf("got %q, want %q", text, c.text)
 			}
 		})
 	}
@@ -162,7 +167,7 @@ func TestLimits(t *testing.T) {
 		}
 		return envelope(sections.String())
 	}
-	if got := adding(patch.MaxFiles).mustPlan(t, nil, "").Writes; len(got) != patch.MaxFiles {
+	if got := adding(patch.MaxFiles).mustPlan(t, nil, "").Set; len(got) != patch.MaxFiles {
 		t.Errorf("got %d writes", len(got))
 	}
 	full := "x" + strings.Repeat("-", patch.MaxFileSize-1)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"arenabridge/internal/change"
 	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/fault"
 )
@@ -85,13 +86,11 @@ func TestThePreviewIsAFaithfulDiff(t *testing.T) {
 		if before == after {
 			continue
 		}
-		change, err := patch.Compare(
-			patch.File{Path: "f", Exists: true, Data: []byte(before)},
-			patch.File{Path: "f", Exists: true, Data: []byte(after)}, "")
-		if err != nil || change.Added+change.Removed == 0 {
+		diff, err := change.Style{}.Compare(change.File{Path: "f", Before: change.Bytes([]byte(before), 0), After: change.Bytes([]byte(after), 0)})
+		if err != nil || diff.Added+diff.Removed == 0 {
 			t.Fatalf("the change from %q to %q is invisible: %v", before, after, err)
 		}
-		parsed(change.Diff).gives(t, tree{"f": change.Before}, "", tree{"f": change.After})
+		parsed(change.Unified([]change.Diff{diff})).gives(t, tree{"f": diff.Texts.Before}, "", tree{"f": diff.Texts.After})
 	}
 }
 
@@ -116,12 +115,12 @@ func sound(t *testing.T, r request, content, encoding string) {
 		}
 		return
 	}
-	for _, w := range plan.Writes {
-		if string(w.Before.Data) != files[w.Before.Path] || w.Before.Path != w.After.Path {
+	for _, w := range plan.Set {
+		if contentOf(w.Before) != files[w.Path] {
 			t.Fatalf("a write misstates its file: %+v", w)
 		}
 	}
-	if len(plan.Changes) == 0 {
+	if len(plan.Diffs) == 0 {
 		t.Fatal("writes with nothing to show")
 	}
 	r.gives(t, files, encoding, files.after(plan)) // planning leaves the patch as it was

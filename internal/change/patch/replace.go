@@ -115,7 +115,7 @@ func (p *planner) replaceLoosely(s *sheet, edit Edit) ([]splice, error) {
 		return nil, err
 	}
 	old, fresh := splitLines(edit.Old, "\n"), splitLines(edit.New, "\n")
-	whole := hunk{lines: slices.Collect(interleave(old, fresh, 0, gapsBetween(old, fresh)))}
+	whole := hunk{lines: interleave(old, fresh)}
 	h := placement{hunk: &whole, name: oldString, old: old}
 	if isBlank(edit.Old) {
 		return nil, p.miss(s, &h)

@@ -1,6 +1,10 @@
 package patch
 
-import "strings"
+import (
+	"strings"
+
+	"arenabridge/internal/change"
+)
 
 // rewriteText returns the splices that make content the whole of d. Lines that
 // stay keep their bytes, and new ones end as their neighbours do, unless
@@ -21,12 +25,12 @@ func rewriteText(d document, content string) []splice {
 	fresh := splitLines(content, "\n")
 
 	var splices []splice
-	for _, g := range gapsBetween(old, fresh) {
-		text := strings.Join(fresh[g.newFrom:g.newTo], "")
+	for _, g := range change.Gaps(old, fresh) {
+		text := strings.Join(fresh[g.NewFrom:g.NewTo], "")
 		if !literal {
-			text = withEndings(text, s.lines[g.oldFrom:g.oldTo], s.endingNear(g.oldFrom-1))
+			text = withEndings(text, s.lines[g.OldFrom:g.OldTo], s.endingNear(g.OldFrom-1))
 		}
-		splices = append(splices, splice{s.starts[g.oldFrom], s.starts[g.oldTo], text})
+		splices = append(splices, splice{s.starts[g.OldFrom], s.starts[g.OldTo], text})
 	}
 	return splices
 }

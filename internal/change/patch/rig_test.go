@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"arenabridge/internal/change"
 	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/fault"
 )
@@ -47,12 +48,17 @@ func (files tree) fs() fs.FS {
 func (files tree) after(plan patch.Plan) tree {
 	result := tree{}
 	maps.Copy(result, files)
-	for _, w := range plan.Writes {
-		if delete(result, w.Before.Path); w.After.Exists {
-			result[w.After.Path] = string(w.After.Data)
+	for _, w := range plan.Set {
+		if delete(result, w.Path); w.After.Exists() {
+			result[w.Path] = contentOf(w.After)
 		}
 	}
 	return result
+}
+
+func contentOf(v change.Version) string {
+	data, _ := v.Read() // it is in memory
+	return string(data)
 }
 
 // A request makes a patch in one of the three ways.
@@ -96,10 +102,8 @@ func (r request) mustPlan(t testing.TB, files tree, encoding string) patch.Plan 
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, change := range plan.Changes {
-		if !utf8.ValidString(change.Diff) {
-			t.Errorf("the diff is not UTF-8: %q", change.Diff)
-		}
+	if diff := change.Unified(plan.Diffs); !utf8.ValidString(diff) {
+		t.Errorf("the diff is not UTF-8: %q", diff)
 	}
 	return plan
 }

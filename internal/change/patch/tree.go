@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"arenabridge/internal/change"
 	"arenabridge/internal/platform/fault"
 )
 
@@ -151,9 +152,9 @@ func (t tree) target(st step, from *slot) (*slot, error) {
 
 func baseName(name string) string { return name[strings.LastIndexAny(name, `/\`)+1:] }
 
-// writes returns the paths whose state the steps have changed.
-func (t tree) writes() ([]Write, error) {
-	var writes []Write
+// set returns the paths whose state the steps have changed.
+func (t tree) set() (change.Set, error) {
+	var set change.Set
 	for _, name := range slices.Sorted(maps.Keys(t.slots)) {
 		s := t.slots[name]
 		after, movedFrom := File{Path: name}, ""
@@ -170,8 +171,8 @@ func (t tree) writes() ([]Write, error) {
 			}
 		}
 		if after.Exists != s.before.Exists || after.Exists && (after.Mode != s.before.Mode || !bytes.Equal(after.Data, s.before.Data)) {
-			writes = append(writes, Write{Before: s.before, After: after, MovedFrom: movedFrom})
+			set = append(set, change.File{Path: name, Before: s.before.Version(), After: after.Version(), MovedFrom: movedFrom})
 		}
 	}
-	return writes, nil
+	return set, nil
 }

@@ -44,8 +44,10 @@ func (r *rig) wantRename(query lsp.Query, want files) {
 	}, "")
 	check(r.t, err)
 	got := files{}
-	for _, write := range plan.Writes {
-		got[write.After.Path] = string(write.After.Data)
+	for _, write := range plan.Set {
+		data, err := write.After.Read()
+		check(r.t, err)
+		got[write.Path] = string(data)
 	}
 	if !maps.Equal(got, want) {
 		r.t.Errorf("%+v writes\n%q\nwant\n%q", query, got, want)

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"arenabridge/internal/action"
+	"arenabridge/internal/change"
 	"arenabridge/internal/operator"
 )
 
@@ -105,7 +106,7 @@ func patchBody(a operator.Action) string {
 	}
 	diffs := []string{a.Diff}
 	for _, diverged := range a.Patch.Diverged {
-		diffs = append(diffs, "From the patch's version of "+oneLine(diverged.Path)+" to what is on disk now:", diverged.Diff)
+		diffs = append(diffs, "From the patch's version of "+oneLine(diverged.Path)+" to what is on disk now:", change.Unified([]change.Diff{diverged}))
 	}
 	return strings.Join(diffs, "\n")
 }

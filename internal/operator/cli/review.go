@@ -24,9 +24,7 @@ func (c showCmd) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	if shown.Patch != nil {
-		shown.Patch.Texts = nil // whole files are for the window; the diff is here
-	}
+	shown.Diffs = nil // they are for the window; the diff is here
 	text := actionText(shown)
 	if shown.Command != nil {
 		output, err := e.bridge.Output(operator.OutputRequest{ID: shown.ID})

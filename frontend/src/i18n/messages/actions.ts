@@ -114,6 +114,11 @@ export default {
   'diff.showAll': ['Show all', '全部展开'],
   'diff.unterminated': ['no final newline', '末尾无换行'],
   'diff.binary': ['A binary file: its content is not shown.', '二进制文件，不显示内容。'],
+  'diff.large': ['Its lines are left out, as the change is very large.', '改动过大，不显示此文件的内容。'],
+  'diff.moved': ['Edits to the moved file:', '对被移动文件的改动：'],
+  'diff.more': ['Show more ({n} file left)|Show more ({n} files left)', '显示更多（还有 {n} 个文件）'],
+  'flag.link': ['Symbolic link', '符号链接'],
+  'flag.folder': ['Folder', '文件夹'],
   'diff.noLines': ['No line changes.', '没有改动任何行。'],
   'diff.pruned': ['The diff was pruned, by the limits in Settings.', '差异内容已按设置中的保留限制清理。'],
   'versions.differ': [

@@ -1,12 +1,12 @@
-package patch
+package change
 
 import (
 	"cmp"
 	"slices"
 )
 
-// A gap says that old[oldFrom:oldTo] became fresh[newFrom:newTo].
-type gap struct{ oldFrom, oldTo, newFrom, newTo int }
+// A Gap says that the lines old[OldFrom:OldTo] became fresh[NewFrom:NewTo].
+type Gap struct{ OldFrom, OldTo, NewFrom, NewTo int }
 
 // The bounds on the search for a short diff. Past them it is longer, never wrong.
 const (
@@ -22,10 +22,10 @@ type comparison struct {
 	steps          int // left to spend
 }
 
-// gapsBetween returns the runs of lines in which two texts differ. They are the
+// Gaps returns the runs of lines in which two texts differ. They are the
 // fewest lines possible, unless there are very many: then the lines that occur
 // once in each text anchor the rest.
-func gapsBetween(old, fresh []string) []gap {
+func Gaps(old, fresh []string) []Gap {
 	numbers := map[string]int{}
 	number := func(lines []string) []int {
 		numbered := make([]int, len(lines))
@@ -41,79 +41,79 @@ func gapsBetween(old, fresh []string) []gap {
 	}
 	budget := baseSteps + stepsPerLine*(len(old)+len(fresh))
 	c := comparison{number(old), number(fresh), make([]bool, len(old)), make([]bool, len(fresh)), budget}
-	whole := c.trim(gap{0, len(old), 0, len(fresh)})
-	if c.advance(whole) == (gap{whole.oldTo, whole.oldTo, whole.newTo, whole.newTo}) {
+	whole := c.trim(Gap{0, len(old), 0, len(fresh)})
+	if c.advance(whole) == (Gap{whole.OldTo, whole.OldTo, whole.NewTo, whole.NewTo}) {
 		return c.gaps()
 	}
 	clear(c.removed)
 	clear(c.added)
 	c.steps = budget
 	for _, a := range c.anchors(whole, len(numbers)) {
-		c.refine(gap{whole.oldFrom, a.old, whole.newFrom, a.fresh})
-		whole.oldFrom, whole.newFrom = a.old+1, a.fresh+1
+		c.refine(Gap{whole.OldFrom, a.old, whole.NewFrom, a.fresh})
+		whole.OldFrom, whole.NewFrom = a.old+1, a.fresh+1
 	}
 	c.refine(whole)
 	return c.gaps()
 }
 
 // trim narrows g by the lines with which both sides begin and end.
-func (c *comparison) trim(g gap) gap {
-	for g.twoSided() && c.old[g.oldFrom] == c.fresh[g.newFrom] {
-		g.oldFrom, g.newFrom = g.oldFrom+1, g.newFrom+1
+func (c *comparison) trim(g Gap) Gap {
+	for g.twoSided() && c.old[g.OldFrom] == c.fresh[g.NewFrom] {
+		g.OldFrom, g.NewFrom = g.OldFrom+1, g.NewFrom+1
 	}
-	for g.twoSided() && c.old[g.oldTo-1] == c.fresh[g.newTo-1] {
-		g.oldTo, g.newTo = g.oldTo-1, g.newTo-1
+	for g.twoSided() && c.old[g.OldTo-1] == c.fresh[g.NewTo-1] {
+		g.OldTo, g.NewTo = g.OldTo-1, g.NewTo-1
 	}
 	return g
 }
 
-func (g gap) twoSided() bool { return g.oldFrom < g.oldTo && g.newFrom < g.newTo }
+func (g Gap) twoSided() bool { return g.OldFrom < g.OldTo && g.NewFrom < g.NewTo }
 
 // refine marks the changes in g, and all that remains of it once the steps are spent.
-func (c *comparison) refine(g gap) {
+func (c *comparison) refine(g Gap) {
 	g = c.trim(g)
 	for g.twoSided() && c.steps > 0 {
 		g = c.advance(g)
 	}
-	for i := g.oldFrom; i < g.oldTo; i++ {
+	for i := g.OldFrom; i < g.OldTo; i++ {
 		c.removed[i] = true
 	}
-	for i := g.newFrom; i < g.newTo; i++ {
+	for i := g.NewFrom; i < g.NewTo; i++ {
 		c.added[i] = true
 	}
 }
 
 // advance is Myers's search for a shortest diff, as far into g as the bounds
 // allow. It marks the changes on the furthest path, and returns the rest of g.
-func (c *comparison) advance(g gap) gap {
+func (c *comparison) advance(g Gap) Gap {
 	const unreached = -2
 	// reach[d][r] is how far into old a path gets with d changes, r of them removals.
 	var reach [][]int
-	newAt := func(x, d, r int) int { return g.newFrom + x - g.oldFrom + d - 2*r }
+	newAt := func(x, d, r int) int { return g.NewFrom + x - g.OldFrom + d - 2*r }
 	enter := func(d, r int) (x int, removes bool) {
 		switch {
 		case d == 0:
-			return g.oldFrom, false
+			return g.OldFrom, false
 		case r == d || r > 0 && reach[d-1][r-1] >= reach[d-1][r]:
 			return reach[d-1][r-1] + 1, true
 		}
 		return reach[d-1][r], false
 	}
 	rest, best := g, 0
-	for d := 0; d <= maxDistance && c.steps > 0 && (rest.oldFrom < g.oldTo || rest.newFrom < g.newTo); d++ {
+	for d := 0; d <= maxDistance && c.steps > 0 && (rest.OldFrom < g.OldTo || rest.NewFrom < g.NewTo); d++ {
 		row, furthest := slices.Repeat([]int{unreached}, d+1), -1
 		c.steps -= len(row)
 		for r := range row {
 			x, _ := enter(d, r)
 			y := newAt(x, d, r)
-			if x < 0 || x > g.oldTo || y > g.newTo {
+			if x < 0 || x > g.OldTo || y > g.NewTo {
 				continue
 			}
-			for x < g.oldTo && y < g.newTo && c.old[x] == c.fresh[y] {
+			for x < g.OldTo && y < g.NewTo && c.old[x] == c.fresh[y] {
 				x, y, c.steps = x+1, y+1, c.steps-1
 			}
 			if row[r] = x; x+y > furthest {
-				furthest, best, rest.oldFrom, rest.newFrom = x+y, r, x, y
+				furthest, best, rest.OldFrom, rest.NewFrom = x+y, r, x, y
 			}
 		}
 		reach = append(reach, row)
@@ -133,20 +133,20 @@ type anchor struct{ old, fresh int }
 
 // anchors returns the longest series, rising on both sides of g, of the lines
 // that occur once on each. The lines' numbers are below distinct.
-func (c *comparison) anchors(g gap, distinct int) []anchor {
+func (c *comparison) anchors(g Gap, distinct int) []anchor {
 	seen := make([]struct{ inOld, inFresh, at int }, distinct)
-	for _, n := range c.old[g.oldFrom:g.oldTo] {
+	for _, n := range c.old[g.OldFrom:g.OldTo] {
 		seen[n].inOld++
 	}
-	for i, n := range c.fresh[g.newFrom:g.newTo] {
-		seen[n].inFresh, seen[n].at = seen[n].inFresh+1, g.newFrom+i
+	for i, n := range c.fresh[g.NewFrom:g.NewTo] {
+		seen[n].inFresh, seen[n].at = seen[n].inFresh+1, g.NewFrom+i
 	}
 	type link struct {
 		anchor
 		previous *link
 	}
 	ends := []*link{nil} // the best last link of a series of each length
-	for i := g.oldFrom; i < g.oldTo; i++ {
+	for i := g.OldFrom; i < g.OldTo; i++ {
 		if line := seen[c.old[i]]; line.inOld == 1 && line.inFresh == 1 {
 			length, _ := slices.BinarySearchFunc(ends[1:], line.at, func(l *link, at int) int { return cmp.Compare(l.fresh, at) })
 			if length+1 == len(ends) {
@@ -164,18 +164,18 @@ func (c *comparison) anchors(g gap, distinct int) []anchor {
 }
 
 // gaps gathers the marked lines into runs.
-func (c *comparison) gaps() []gap {
-	var gaps []gap
+func (c *comparison) gaps() []Gap {
+	var gaps []Gap
 	for x, y := 0, 0; x < len(c.old) || y < len(c.fresh); x, y = x+1, y+1 {
-		oldFrom, newFrom := x, y
+		OldFrom, NewFrom := x, y
 		for x < len(c.old) && c.removed[x] {
 			x++
 		}
 		for y < len(c.fresh) && c.added[y] {
 			y++
 		}
-		if x > oldFrom || y > newFrom {
-			gaps = append(gaps, gap{oldFrom, x, newFrom, y})
+		if x > OldFrom || y > NewFrom {
+			gaps = append(gaps, Gap{OldFrom, x, NewFrom, y})
 		}
 	}
 	return gaps
