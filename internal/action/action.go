@@ -79,6 +79,9 @@ type Proposal struct {
 	Title  string
 	Detail any // small; kept for good
 	Body   any // large, such as diffs; kept until pruned
+	// Covers, if set, is what the digest is made of, in place of Detail and Body. A
+	// revision that leaves it alone leaves an approval standing.
+	Covers []byte
 	// Warnings make it wait for a person, even in unattended mode.
 	Warnings []Warning
 	// Audit is what the ledger says of it.
@@ -111,6 +114,11 @@ type Decision struct {
 	Digest   string // of what was shown; "" accepts what would be shown now
 	Tier     string // a pairing's tier, if lower than it asked for
 	Remember bool   // allow the same command again for this grant
+	// Note and Comments are for the owner to read.
+	Note     string
+	Comments []Comment
+	// Part, if set, tells Run what of the proposal is approved. Its Kind knows its type.
+	Part any
 }
 
 // An Approval is a Decision being consumed.
@@ -164,6 +172,8 @@ type View struct {
 	Error     *fault.Error `json:"error,omitempty"`
 	ExitCode  *int         `json:"exit_code,omitempty"`
 	Warnings  []Warning    `json:"warnings,omitempty"`
+	Note      string       `json:"note,omitempty"` // the operator's, with an approval
+	Comments  []Comment    `json:"comments,omitempty"`
 
 	// Whoever knows the Kind can decode these.
 	Detail json.RawMessage `json:"-"`

@@ -36,6 +36,9 @@ func (e *Engine) Approve(id string, decision Decision) (View, error) {
 	case decision.Tier != "" && !a.Kind.Traits().TakesTier, decision.Remember && !a.Kind.Traits().Rememberable:
 		return View{}, errNoTerms.With("id", id).With("kind", a.Kind)
 	}
+	if err := checkRemarks(decision.Note, decision.Comments); err != nil {
+		return View{}, err
+	}
 	if a.Check != nil {
 		if err := a.Check(decision); err != nil {
 			return View{}, err
@@ -50,6 +53,9 @@ func (e *Engine) approve(a *action, decision Decision) error {
 	decision.Digest = a.view.Digest
 	next := a.view
 	next.Status, next.DecidedBy, next.Decided = Approved, &decision.By, ledger.Timestamp(time.Now())
+	if decision.Note != "" || len(decision.Comments) > 0 {
+		next.Note, next.Comments = decision.Note, decision.Comments
+	}
 	details := ledger.Details{Digest: decision.Digest, Tier: decision.Tier}
 	if decision.Remember {
 		details.Reason = "remembered for this grant"
@@ -81,8 +87,11 @@ func (e *Engine) Ask(id string) (View, error) {
 	return a.view, err
 }
 
-// Deny refuses an action. The reason reaches its owner.
-func (e *Engine) Deny(id, reason string, by ledger.By) (View, error) {
+// Deny refuses an action. The reason and the comments reach its owner.
+func (e *Engine) Deny(id, reason string, by ledger.By, comments ...Comment) (View, error) {
+	if err := checkRemarks(reason, comments); err != nil {
+		return View{}, err
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	a, err := e.waiting(id)
@@ -90,6 +99,7 @@ func (e *Engine) Deny(id, reason string, by ledger.By) (View, error) {
 		return View{}, err
 	}
 	a.view.Reason, a.view.DecidedBy, a.view.Decided = reason, &by, ledger.Timestamp(time.Now())
+	a.view.Note, a.view.Comments = "", comments
 	e.finish(a, Outcome{Status: Denied}, by)
 	return a.view, nil
 }
@@ -100,7 +110,8 @@ func (e *Engine) advance(a *action) {
 		return
 	}
 	rule := a.AllowedBy
-	if rule == "" && a.Kind.Traits().Unattended && e.unattended.covers(a.Owner.ID) && len(a.Warnings) == 0 && a.Routine != nil && a.Routine() {
+	// No rule approves the whole of something that a person took only part of.
+	if rule == "" && a.Kind.Traits().Unattended && a.decision.Part == nil && e.unattended.covers(a.Owner.ID) && len(a.Warnings) == 0 && a.Routine != nil && a.Routine() {
 		rule = ledger.AutoUnattended
 	}
 	if rule == "" {

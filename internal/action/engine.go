@@ -51,6 +51,10 @@ func NewEngine(l *ledger.Ledger, workspaceID string, changes *notify.Hub) *Engin
 
 // Submit starts an action, or joins an identical unfinished one.
 func (e *Engine) Submit(spec Spec) (view View, joined bool, err error) {
+	proposal, err := spec.encode(spec.Kind)
+	if err != nil {
+		return View{}, false, err
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if spec.Owner.Context.Err() != nil {
@@ -78,7 +82,7 @@ func (e *Engine) Submit(spec Spec) (view View, joined bool, err error) {
 	if spec.Intent == ShowOnly {
 		view.Status, view.Expires = Previewed, ""
 	}
-	if err := e.present(a, view, spec.Proposal, ledger.ActionProposed, ledger.ByAgent); err != nil {
+	if err := e.present(a, view, proposal, ledger.ActionProposed, ledger.ByAgent); err != nil {
 		return View{}, false, err
 	}
 	if spec.Intent == ShowOnly {
@@ -108,48 +112,39 @@ func (e *Engine) joinTwin(ownerID, fingerprint string) (view View, joined bool) 
 	return View{}, false
 }
 
-// Revise replaces what an action would do, and voids any approval of the old
-// proposal. If the action is running, its Run must notice that the digest has
-// changed and return Pending.
-func (e *Engine) Revise(id string, proposal Proposal) (View, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	a, err := e.unfinished(id)
-	if err != nil {
-		return View{}, err
+// An encodedProposal is a Proposal ready to be stored.
+type encodedProposal struct {
+	Proposal
+	detail, body []byte
+	digest       string
+}
+
+func (p Proposal) encode(kind Kind) (encoded encodedProposal, err error) {
+	if encoded.detail, err = json.Marshal(p.Detail); err != nil {
+		return encoded, err
 	}
-	next := a.view
-	next.Revision++
-	if next.Status != Running {
-		next.Status, next.DecidedBy, next.Decided = Pending, nil, ""
+	if encoded.body, err = marshalOptional(p.Body); err != nil {
+		return encoded, err
 	}
-	if err := e.present(a, next, proposal, ledger.ActionRevised, ledger.ByBridge); err != nil {
-		return View{}, err
+	covered := p.Covers
+	if covered == nil {
+		covered = slices.Concat(encoded.detail, []byte{0}, encoded.body)
 	}
-	e.advance(a)
-	return a.view, nil
+	digest := sha256.Sum256(slices.Concat([]byte(kind), []byte{0}, covered))
+	p.Body = nil // the ledger will have it
+	encoded.Proposal, encoded.digest = p, hex.EncodeToString(digest[:])
+	return encoded, nil
 }
 
 // present records a proposal and makes it the one that an approval must match.
-func (e *Engine) present(a *action, next View, proposal Proposal, what ledger.Type, by ledger.By) error {
-	detail, err := json.Marshal(proposal.Detail)
-	if err != nil {
-		return err
-	}
-	body, err := marshalOptional(proposal.Body)
-	if err != nil {
-		return err
-	}
-	digest := sha256.Sum256(slices.Concat([]byte(next.Kind), []byte{0}, detail, []byte{0}, body))
-	next.Title, next.Detail, next.Digest = proposal.Title, detail, hex.EncodeToString(digest[:])
-	next.Warnings = proposal.Warnings
+func (e *Engine) present(a *action, next View, proposal encodedProposal, what ledger.Type, by ledger.By) error {
+	next.Title, next.Detail, next.Digest, next.Warnings = proposal.Title, proposal.detail, proposal.digest, proposal.Warnings
 	details := proposal.Audit
 	details.Name, details.Digest = a.Owner.Name, next.Digest
-	if err := e.step(a, next, blobs{bodyKey(next.ID): body}, e.store.event(next, what, by, details)); err != nil {
+	if err := e.step(a, next, blobs{bodyKey(next.ID): proposal.body}, e.store.event(next, what, by, details)); err != nil {
 		return err
 	}
-	a.Proposal = proposal
-	a.Body = nil // the ledger has it
+	a.Proposal = proposal.Proposal
 	return nil
 }
 

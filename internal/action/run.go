@@ -44,8 +44,8 @@ func (e *Engine) ran(ctx context.Context, a *action, outcome Outcome) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if outcome.Status == Pending && ctx.Err() == nil {
-		next := a.view
-		next.Status, next.DecidedBy, next.Decided, next.Expires = Pending, nil, "", ledger.Timestamp(a.expires)
+		next := a.view.undecided()
+		next.Expires = ledger.Timestamp(a.expires)
 		if err := e.step(a, next, nil); err != nil {
 			e.finish(a, Failure(err), ledger.ByBridge)
 		}

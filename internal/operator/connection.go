@@ -28,6 +28,7 @@ type PairRequest struct {
 	Commands string `json:"commands,omitempty"`  // at the exec tier; "" is approve
 	GrantTTL string `json:"grant_ttl,omitempty"` // such as "1h"; "" is until revoked or disconnected
 	Language string `json:"language,omitempty"`  // of the prompt, en or zh; "" follows the settings
+	Task     string `json:"task,omitempty"`      // what the agent should do; it goes into the prompt
 }
 
 // A ConnectRequest opens the connection, and issues its first code.
@@ -63,7 +64,7 @@ func (o *Operator) Connect(request ConnectRequest) (bridge.Invitation, error) {
 	if err := b.Connect(route, o.by); err != nil {
 		return bridge.Invitation{}, err
 	}
-	return b.Invite(terms, o.by)
+	return o.invite(b, terms, request.Task)
 }
 
 // Pair issues another code.
@@ -76,10 +77,13 @@ func (o *Operator) Pair(request PairRequest) (bridge.Invitation, error) {
 	if err != nil {
 		return bridge.Invitation{}, err
 	}
-	return b.Invite(terms, o.by)
+	return o.invite(b, terms, request.Task)
 }
 
 func (o *Operator) terms(request PairRequest) (terms bridge.Terms, err error) {
+	if len(request.Task) > maxPromptTask {
+		return terms, errTaskTooLong
+	}
 	if terms.Scope, err = access.ParseScope(request.Tier, request.Commands); err != nil {
 		return terms, err
 	}

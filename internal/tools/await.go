@@ -57,6 +57,8 @@ func (r Result) waiting(args arguments) Result {
 func (c *call) await(ctx context.Context, f follow) Result {
 	ctx, cancel := context.WithTimeout(ctx, f.wait)
 	defer cancel()
+	ctx, stop := c.gate.UntilMessage(ctx, c.grant)
+	defer stop()
 	job := c.Commands.Job(f.id)
 	view, err := c.Actions.Wait(ctx, f.id, func(v action.View) bool {
 		return v.Status == action.Approved || v.Status == action.Running && job.Terminal()
@@ -80,6 +82,7 @@ func (c *call) await(ctx context.Context, f follow) Result {
 	if err != nil {
 		return failure(err)
 	}
+	result.remarks = c.remarksOn(view)
 	return result
 }
 
@@ -119,6 +122,9 @@ func standing(view action.View) string {
 	case action.Undone:
 		return fmt.Sprintf("The operator undid %s after it was applied.", what)
 	case action.Denied:
+		if view.Reason == "" && len(view.Comments) > 0 {
+			return fmt.Sprintf("The operator denied %s. Nothing was done. Their comments follow.", what)
+		}
 		if view.Reason == "" {
 			return fmt.Sprintf("The operator denied %s, giving no reason. Nothing was done. Ask them before trying again.", what)
 		}

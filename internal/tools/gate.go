@@ -52,6 +52,7 @@ type Parts struct {
 type Gate struct {
 	parts    Parts
 	sessions sessions
+	outbox   outbox
 }
 
 // NewGate returns a gate in front of parts.

@@ -20,10 +20,13 @@ func (g *Gate) Tell(grant *access.Grant, notice string) {
 // deliver is the layer that adds what the grant has yet to be told. What is
 // handed over only once must not go to a caller that has gone.
 func (c *call) deliver(ctx context.Context, result Result) Result {
+	result.Content = result.Content.unmarked().With(result.remarks...)
 	if ctx.Err() != nil || c.request.Connection != nil && c.request.Connection.Err() != nil {
 		return result
 	}
-	if notices := c.session.takeNotices(c.attempt); notices != "" {
+	messages := c.gate.takeMessages(c.grant)
+	result.Meta.Messages = len(messages)
+	if notices := c.session.takeNotices(c.attempt, messages); notices != "" {
 		result.Content = result.Content.With(Part{Text: notices})
 	}
 	if result.delivered != nil {
@@ -32,13 +35,16 @@ func (c *call) deliver(ctx context.Context, result Result) Result {
 	return result
 }
 
-// takeNotices returns the next notices. A repeat of a call gets that call's
-// again, as the first answer may have been lost.
-func (s *session) takeNotices(a *attempt) string {
+// takeNotices returns the next notices, and then the messages. A repeat of a
+// call gets that call's again, as the first answer may have been lost.
+func (s *session) takeNotices(a *attempt, messages []string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	told := min(len(s.unheard), maxNotices)
-	notices := paragraphs(s.unheard[:told]...)
+	notices, _ := unmark(paragraphs(s.unheard[:told]...))
+	for _, message := range messages {
+		notices = paragraphs(notices, OperatorMark+" "+message)
+	}
 	s.unheard = s.unheard[told:]
 	if a == nil {
 		return notices

@@ -18,6 +18,8 @@ type Result struct {
 
 	// follow, if set, says that the answer is an action's, and is yet to be waited for.
 	follow *follow
+	// remarks are the operator's words about that action.
+	remarks []Part
 	// delivered, if set, is called when the answer goes to a caller that is still there.
 	delivered func()
 }
@@ -30,6 +32,8 @@ type Meta struct {
 	ExitCode  *int          `json:"exit_code,omitempty"`
 	Total     *int          `json:"total,omitempty"`
 	Truncated *bool         `json:"truncated,omitempty"`
+	Partial   bool          `json:"partial,omitempty"`  // the operator approved only part of a patch
+	Messages  int           `json:"messages,omitempty"` // how many of the operator's are in the text
 }
 
 func failure(err error) Result {

@@ -21,6 +21,7 @@ type session struct {
 	attempts idempotency.Store[*attempt]
 	unheard  []string
 	progress Progress
+	remarked sync.Map // the ids of the running actions whose note it has been given
 }
 
 type sessions struct{ byGrant sync.Map }

@@ -26,7 +26,7 @@ var nextTask = define(tool{
 	// The queue recognises a repeat itself, so that even a keyed wait can end with its connection.
 	pure: always,
 }, func(ctx context.Context, c *call, args Waiting) (Result, error) {
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := c.gate.UntilMessage(ctx, c.grant)
 	defer cancel()
 	if c.request.Connection != nil {
 		defer context.AfterFunc(c.request.Connection, cancel)()

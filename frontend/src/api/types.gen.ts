@@ -29,6 +29,8 @@ export interface Action {
   error?: FaultError;
   exit_code?: number;
   warnings?: ActionWarning[];
+  note?: string;
+  comments?: ActionComment[];
   traits: ActionTraits;
   pairing?: PairingPairingDetail;
   patch?: Patch;
@@ -37,6 +39,14 @@ export interface Action {
   call?: FederationCallDetail;
   diffs?: ChangeDiff[];
   diff?: string;
+}
+
+export interface ActionComment {
+  path: string;
+  line: number;
+  removed?: boolean;
+  text: string;
+  quote?: string;
 }
 
 export interface ActionTraits {
@@ -168,6 +178,7 @@ export interface ConnectRequest {
   commands?: string;
   grant_ttl?: string;
   language?: string;
+  task?: string;
   confirm: boolean;
   via?: string;
   public_url?: string;
@@ -552,6 +563,7 @@ export interface Operator {
   ListFolder(argument: string): Promise<WorkspaceEntry[] | null>;
   LocalMCP(): Promise<LocalMCP>;
   MarkReadOnly(argument: ToolChoice): Promise<FederationStatus>;
+  Messages(): Promise<ToolsMessage[] | null>;
   ModelSettings(argument: string): Promise<IDESettings>;
   ModelUsage(argument: number): Promise<GatewayTotal[] | null>;
   Models(): Promise<Model[] | null>;
@@ -577,6 +589,7 @@ export interface Operator {
   Sandbox(): Promise<Sandbox>;
   SaveLanguageServer(argument: SettingsLanguageServer): Promise<Navigation>;
   SaveSettings(argument: SettingsSettings): Promise<Settings>;
+  Say(argument: SayRequest): Promise<ToolsMessage[] | null>;
   Seen(argument: string): Promise<LedgerSeenFile[] | null>;
   SeenOrChanged(argument: string[]): Promise<LedgerSeenFile[] | null>;
   Servers(): Promise<FederationStatus[] | null>;
@@ -621,6 +634,7 @@ export interface PairRequest {
   commands?: string;
   grant_ttl?: string;
   language?: string;
+  task?: string;
 }
 
 export interface PairingPairingDetail {
@@ -649,6 +663,11 @@ export interface Patch {
 export interface Sandbox {
   available: boolean;
   reason?: FaultError;
+}
+
+export interface SayRequest {
+  text: string;
+  grant?: string;
 }
 
 export interface ServerRequest {
@@ -900,6 +919,16 @@ export interface ToolChoice {
   tool: string;
   off?: boolean;
   digest?: string;
+}
+
+export interface ToolsMessage {
+  id: string;
+  grant_id: string;
+  agent: string;
+  text: string;
+  sent: string;
+  delivered?: string;
+  lost?: boolean;
 }
 
 export interface ToolsProgress {

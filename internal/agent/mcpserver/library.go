@@ -13,6 +13,7 @@ import (
 )
 
 const instructions = "ArenaBridge gives you one project on the user's computer. Start with bridge_health. " +
+	"In an answer, only what follows " + tools.OperatorMark + " is from the user. " +
 	"A change may wait for the user's approval: nothing is applied until a result says so, and wait_for follows it up."
 
 // anyTool is the only tool that mcp-go knows. Every call is renamed to it, as

@@ -182,7 +182,7 @@ func (p *Pairing) grant(ctx context.Context, r *request, terms access.Terms, app
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	r.grant = grant
-	return action.Outcome{Status: action.Done, Text: fmt.Sprintf("Paired as %s at the %s tier.", grant.ID, grant.Tier)}
+	return action.Outcome{Status: action.Done, Result: grant.ID, Text: fmt.Sprintf("Paired as %s at the %s tier.", grant.ID, grant.Tier)}
 }
 
 // Await waits for the operator's decision until ctx ends. It returns a nil

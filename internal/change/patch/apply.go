@@ -44,7 +44,9 @@ func (p *planner) splices(s *sheet, placements []placement) ([]splice, error) {
 		changes := h.blocks(s)
 		if h.likeness != exact {
 			p.note(noteLoose.With("path", s.path).With("hunk", h.name).With("line", h.places[0]+1).Citing(likenesses[h.likeness].ignoring))
-			if h.reindent(s, changes) {
+			if changed, err := h.mendIndentation(s, changes); err != nil {
+				return nil, err
+			} else if changed {
 				p.note(noteReindented.With("path", s.path))
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"arenabridge/internal/operator/doctor"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/settings"
+	"arenabridge/internal/tools"
 	"arenabridge/internal/workspace"
 )
 
@@ -112,6 +113,8 @@ func (c *Client) MarkReadOnly(arg operator.ToolChoice) (federation.Status, error
 	return ask[federation.Status](c, "MarkReadOnly", arg)
 }
 
+func (c *Client) Messages() ([]tools.Message, error) { return ask[[]tools.Message](c, "Messages", nil) }
+
 func (c *Client) ModelSettings(arg string) (operator.IDESettings, error) {
 	return ask[operator.IDESettings](c, "ModelSettings", arg)
 }
@@ -188,6 +191,10 @@ func (c *Client) SaveLanguageServer(arg settings.LanguageServer) (operator.Navig
 
 func (c *Client) SaveSettings(arg settings.Settings) (operator.Settings, error) {
 	return ask[operator.Settings](c, "SaveSettings", arg)
+}
+
+func (c *Client) Say(arg operator.SayRequest) ([]tools.Message, error) {
+	return ask[[]tools.Message](c, "Say", arg)
 }
 
 func (c *Client) Seen(arg string) ([]ledger.SeenFile, error) {

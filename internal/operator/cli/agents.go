@@ -15,10 +15,11 @@ type pairCmd struct {
 	Commands mode     `placeholder:"MODE" help:"At the exec tier: approve (the default), sandbox or open."`
 	GrantTTL duration `name:"grant-ttl" placeholder:"1h" help:"End the grant after this long (default: when revoked or disconnected)."`
 	Language string   `enum:",en,zh" default:"" placeholder:"en|zh" help:"The prompt's language (default: the setting)."`
+	Task     string   `placeholder:"TEXT" help:"What the agent should do. It goes into the prompt."`
 }
 
 func (c pairCmd) request() operator.PairRequest {
-	return operator.PairRequest{Tier: string(c.Tier), Commands: string(c.Commands), GrantTTL: string(c.GrantTTL), Language: c.Language}
+	return operator.PairRequest{Tier: string(c.Tier), Commands: string(c.Commands), GrantTTL: string(c.GrantTTL), Language: c.Language, Task: c.Task}
 }
 
 func (c pairCmd) Run(e *env) error { return show(e, e.bridge.Pair, c.request(), invitationText) }

@@ -45,6 +45,8 @@ type grammar struct {
 	Connect    connectCmd    `cmd:"" group:"Agents" help:"Open a tunnel, and print a pairing code and the prompt."`
 	Pair       pairCmd       `cmd:"" group:"Agents" help:"Print another pairing code and prompt."`
 	Grants     grantsCmd     `cmd:"" group:"Agents" help:"List the live grants."`
+	Say        sayCmd        `cmd:"" group:"Agents" help:"Send a message to the agents at work."`
+	Messages   messagesCmd   `cmd:"" group:"Agents" help:"List your messages, and when each was delivered."`
 	Revoke     revokeCmd     `cmd:"" group:"Agents" help:"End a grant, or all of them."`
 	Disconnect disconnectCmd `cmd:"" group:"Agents" help:"Close the tunnel, and end its grants and codes."`
 	Stop       stopCmd       `cmd:"" group:"Agents" help:"Stop everything, and refuse local clients until resume."`

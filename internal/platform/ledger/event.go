@@ -34,10 +34,14 @@ const (
 	ActionProposed Type = "action.proposed"
 	ActionRevised  Type = "action.revised"
 	ActionApproved Type = "action.approved"
+	ActionAmended  Type = "action.amended" // the operator took part of it, or wrote in the files that Paths names
 	ActionStarted  Type = "action.started"
 	ActionFinished Type = "action.finished" // Status says how: done, denied, expired...
 	UndoStarted    Type = "undo.started"
 	UndoFinished   Type = "undo.finished"
+
+	MessageSent      Type = "message.sent"
+	MessageDelivered Type = "message.delivered"
 
 	UnattendedOn  Type = "unattended.on"
 	UnattendedOff Type = "unattended.off"

@@ -119,6 +119,9 @@ export default {
   'event.action.finished': ['Finished', '已结束'],
   'event.undo.started': ['Undo started', '开始撤销'],
   'event.undo.finished': ['Undo ended', '撤销结束'],
+  'event.action.amended': ['Amended by you', '由你调整'],
+  'event.message.sent': ['Message sent', '已发送消息'],
+  'event.message.delivered': ['Message delivered', '消息已送达'],
   'event.unattended.on': ['Unattended mode on', '开启无人值守'],
   'event.unattended.off': ['Unattended mode off', '关闭无人值守'],
 } satisfies Messages;

@@ -1,0 +1,51 @@
+package action
+
+import "arenabridge/internal/platform/ledger"
+
+// Revise replaces what an action would do. If that changes its digest, any
+// approval is void; if the action is running, its Run must notice and return Pending.
+func (e *Engine) Revise(id string, proposal Proposal) (View, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	a, err := e.unfinished(id)
+	if err != nil {
+		return View{}, err
+	}
+	encoded, err := proposal.encode(a.Kind)
+	if err != nil {
+		return View{}, err
+	}
+	next := a.view
+	if encoded.digest == next.Digest {
+		encoded.Audit.Reason = "its lines are the same"
+	} else if next.Revision++; next.Status != Running {
+		next = next.undecided()
+	}
+	if err := e.present(a, next, encoded, ledger.ActionRevised, ledger.ByBridge); err != nil {
+		return View{}, err
+	}
+	e.advance(a)
+	return a.view, nil
+}
+
+// Amend is for a Run whose approval took only part of the proposal, or changed
+// it. It records what will really be done, in the name of whoever approved it.
+func (e *Engine) Amend(id string, proposal Proposal) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	a, err := e.unfinished(id)
+	if err != nil {
+		return err
+	}
+	encoded, err := proposal.encode(a.Kind)
+	if err != nil {
+		return err
+	}
+	return e.present(a, a.view, encoded, ledger.ActionAmended, a.decision.By)
+}
+
+// undecided returns v waiting for the operator again. What they wrote is kept for their next decision.
+func (v View) undecided() View {
+	v.Status, v.DecidedBy, v.Decided = Pending, nil, ""
+	return v
+}
