@@ -32,6 +32,8 @@ type Code struct {
 	Scope
 	GrantTTL time.Duration
 	Expires  time.Time
+	// Predecessor, if set, is the grant whose notes the new one takes over.
+	Predecessor string
 
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -44,10 +46,15 @@ func (c *Code) Context() context.Context { return c.ctx }
 
 // IssueCode makes a code with the given ceiling. Its text is returned once and not kept.
 func (r *Registry) IssueCode(ceiling Scope, grantTTL time.Duration, by ledger.By) (*Code, string, error) {
+	return r.IssueSuccessorCode("", ceiling, grantTTL, by)
+}
+
+// IssueSuccessorCode is IssueCode for an agent that takes over an earlier grant's notes.
+func (r *Registry) IssueSuccessorCode(predecessor string, ceiling Scope, grantTTL time.Duration, by ledger.By) (*Code, string, error) {
 	random := rand.Text() // 16 characters of it are 80 bits, too many to guess at any rate
 	text := strings.Join([]string{random[:4], random[4:8], random[8:12], random[12:16]}, "-")
 	code := &Code{
-		ID: ledger.NewID("code"), Scope: ceiling, GrantTTL: grantTTL,
+		ID: ledger.NewID("code"), Scope: ceiling, GrantTTL: grantTTL, Predecessor: predecessor,
 		Expires: time.Now().Add(CodeLifetime).Round(0), secret: codeDigest(text),
 	}
 	if err := r.config.Ledger.Record(r.codeEvent(code, ledger.CodeIssued, by)); err != nil {
@@ -97,6 +104,12 @@ func (r *Registry) Redeem(text, holder, tier string) (*Code, Scope, error) {
 	code.holder = holder
 	r.config.Changes.Publish(notify.Grants)
 	return code, scope, nil
+}
+
+// IsOpen reports whether text is a code that can still be redeemed. It spends nothing.
+func (r *Registry) IsOpen(text string) bool {
+	given := codeDigest(text)
+	return slices.ContainsFunc(r.OpenCodes(), func(c *Code) bool { return c.secret == given })
 }
 
 // OpenCodes returns the codes that can still be redeemed, oldest first.

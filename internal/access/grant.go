@@ -17,11 +17,14 @@ type Grant struct {
 	Origin  Origin
 	Created time.Time
 	Expires time.Time // zero: until revoked or disconnected
+	// Continued says that it was live before, until its folder was closed or its tunnel failed.
+	Continued bool
 
 	ctx     context.Context
 	cancel  context.CancelFunc
 	lastUse atomic.Pointer[time.Time]
 	token   digest // guarded by the registry's lock
+	signIn  SignIn // likewise
 }
 
 // An Origin is how a grant came to be.

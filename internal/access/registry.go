@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"slices"
@@ -20,6 +21,8 @@ type Config struct {
 	Ledger      *ledger.Ledger
 	WorkspaceID string
 	Changes     *notify.Hub
+	// File is where paired agents are kept for the next registry, or "" for nowhere.
+	File string
 	// OnEnd is told of each grant or code that ends, before Revoke returns.
 	OnEnd func(id string, by ledger.By)
 }
@@ -31,10 +34,19 @@ type Registry struct {
 	mu     sync.Mutex
 	codes  []*Code
 	grants []*Grant // oldest first
+	absent []Absent
+	ended  endedGrants
+
+	saving   sync.Mutex // taken before mu
+	nextSave *time.Timer
 }
 
-// NewRegistry returns an empty registry.
-func NewRegistry(config Config) *Registry { return &Registry{config: config} }
+// NewRegistry returns a registry with no code or live grant.
+func NewRegistry(config Config) *Registry {
+	r := &Registry{config: config}
+	r.absent = r.load()
+	return r
+}
 
 // LocalName is the name of the local clients' grant, and of no other.
 const LocalName = "Local clients"
@@ -45,6 +57,8 @@ type Terms struct {
 	Scope  Scope
 	Origin Origin
 	TTL    time.Duration // zero: no expiry
+	// Predecessor, if set, is the grant whose notes this one takes over.
+	Predecessor string
 }
 
 // Issue starts a grant. No token opens it until [Registry.SetToken].
@@ -60,19 +74,26 @@ func (r *Registry) Issue(terms Terms, by ledger.By) (*Grant, error) {
 	if g.Origin == Driven {
 		run.Owner = ledger.OwnerBridge
 	}
-	if err := r.config.Ledger.StartRun(run, r.grantEvent(g, ledger.GrantIssued, by, "")); err != nil {
+	issued := r.grantEvent(g, ledger.GrantIssued, by, "")
+	issued.Target = terms.Predecessor
+	if err := r.config.Ledger.StartRun(run, issued); err != nil {
 		return nil, err
 	}
-	g.ctx, g.cancel = context.WithCancel(context.Background())
 	r.mu.Lock()
-	r.grants = append(r.grants, g)
+	r.start(g)
 	r.mu.Unlock()
-	if terms.TTL > 0 {
-		expiry := time.AfterFunc(terms.TTL, func() { r.End(g, ledger.ByBridge, "expired") })
-		context.AfterFunc(g.ctx, func() { expiry.Stop() })
-	}
 	r.config.Changes.Publish(notify.Grants)
 	return g, nil
+}
+
+// start makes a grant live. The caller holds the lock.
+func (r *Registry) start(g *Grant) {
+	g.ctx, g.cancel = context.WithCancel(context.Background())
+	r.grants = append(r.grants, g)
+	if !g.Expires.IsZero() {
+		expiry := time.AfterFunc(time.Until(g.Expires), func() { r.End(g, ledger.ByBridge, "expired") })
+		context.AfterFunc(g.ctx, func() { expiry.Stop() })
+	}
 }
 
 func (r *Registry) grantEvent(g *Grant, what ledger.Type, by ledger.By, reason string) ledger.Event {
@@ -84,10 +105,14 @@ func (r *Registry) grantEvent(g *Grant, what ledger.Type, by ledger.By, reason s
 }
 
 // SetToken makes token the only one that opens g on the remote listener.
-func (r *Registry) SetToken(g *Grant, token string) {
+func (r *Registry) SetToken(g *Grant, token string) { r.SetSignIn(g, token, SignIn{}) }
+
+// SetSignIn is SetToken for an OAuth client, which has a refresh token too.
+func (r *Registry) SetSignIn(g *Grant, token string, signIn SignIn) {
 	r.mu.Lock()
-	defer r.mu.Unlock()
-	g.token = digestOf(token)
+	g.token, g.signIn = digestOf(token), signIn
+	r.mu.Unlock()
+	r.save()
 }
 
 // Authenticate returns the live grant that token opens.
@@ -101,7 +126,7 @@ func (r *Registry) Authenticate(token string) (*Grant, error) {
 			return g, nil
 		}
 	}
-	return nil, TokenGrant.Refuse(token)
+	return nil, cmp.Or(r.ended.refusal(given), TokenGrant.Refuse(token))
 }
 
 // Grants returns the live grants, oldest first.
@@ -121,7 +146,7 @@ func (r *Registry) Grant(id string) (*Grant, error) {
 	return nil, errNoSuchGrant.With("id", id)
 }
 
-// Revoke ends the grant or the code with the given id.
+// Revoke ends the grant, live or absent, or the code with the given id.
 func (r *Registry) Revoke(id string, by ledger.By) error {
 	if r.revokeCodes(by, func(c *Code) bool { return c.ID == id }) > 0 {
 		return nil
@@ -130,13 +155,24 @@ func (r *Registry) Revoke(id string, by ledger.By) error {
 	if err == nil {
 		r.End(g, by, "revoked")
 	}
+	if r.dismiss(by, "revoked", func(a Absent) bool { return a.ID == id }) > 0 {
+		return nil
+	}
 	return err
 }
 
-// RevokeAll ends every code, and every grant of the given origins.
+// RevokeAll ends every code, every absent agent's grant, and every live one of the given origins.
 func (r *Registry) RevokeAll(by ledger.By, reason string, origins ...Origin) {
 	// Codes go first, so that no pairing under way can add a grant behind us.
 	r.revokeCodes(by, func(*Code) bool { return true })
+	r.Dismiss(by, reason)
+	r.endAll(by, reason, origins...)
+}
+
+// EndUnpaired ends the grants of local clients and of tasks, and leaves paired and absent agents alone.
+func (r *Registry) EndUnpaired(by ledger.By, reason string) { r.endAll(by, reason, Local, Driven) }
+
+func (r *Registry) endAll(by ledger.By, reason string, origins ...Origin) {
 	ending := slices.DeleteFunc(r.Grants(), func(g *Grant) bool { return !slices.Contains(origins, g.Origin) })
 	// All lose their reach before the first is written down.
 	for _, g := range ending {
@@ -154,12 +190,23 @@ func (r *Registry) End(g *Grant, by ledger.By, reason string) {
 	live := slices.Contains(r.grants, g)
 	r.grants = slices.DeleteFunc(r.grants, func(other *Grant) bool { return other == g })
 	g.cancel()
+	if live {
+		r.ended.add(g.token, reason)
+	}
 	r.mu.Unlock()
 	if !live {
 		return
 	}
-	r.config.OnEnd(g.ID, by)
-	if err := r.config.Ledger.EndRun(g.ID, r.grantEvent(g, ledger.GrantEnded, by, reason)); err != nil {
+	if g.Origin == Paired {
+		r.save()
+	}
+	r.finish(g, r.grantEvent(g, ledger.GrantEnded, by, reason))
+}
+
+// finish cancels what a grant that has lost its reach had under way, and records its end.
+func (r *Registry) finish(g *Grant, ended ledger.Event) {
+	r.config.OnEnd(g.ID, ended.By)
+	if err := r.config.Ledger.EndRun(g.ID, ended); err != nil {
 		slog.Error("recording the end of a grant", "grant", g.ID, "error", err)
 	}
 	r.config.Changes.Publish(notify.Grants)

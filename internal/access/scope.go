@@ -2,8 +2,9 @@
 //
 // Reach only ever shrinks on its way to an agent: the operator fixes a [Scope]
 // on a pairing [Code], the agent may ask for less, the operator may approve
-// less again, and the resulting [Grant] never changes. Codes and grant tokens
-// are kept in memory, hashed, so they end with their bridge.
+// less again, and the resulting [Grant] never changes. Codes and tokens are
+// only ever kept as hashes. A code ends with its bridge. A paired agent is then
+// [Absent], and its token opens nothing until the operator lets it back in.
 package access
 
 import (

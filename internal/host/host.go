@@ -51,6 +51,7 @@ type Host struct {
 	Ledger   *ledger.Ledger
 	Settings *settings.Store
 	Secrets  secrets.Store
+	Proxy    *ProxySetting
 	Skills   *skills.Library
 	Servers  *federation.Pool
 	Gateway  *gateway.Gateway
@@ -103,6 +104,7 @@ func (h *Host) start() (err error) {
 	}
 	h.Secrets = secrets.New(h.StateDir)
 	h.Settings = NewSettings(h.StateDir)
+	h.Proxy = NewProxySetting(h.Settings, h.Secrets)
 	h.Skills, h.Servers = h.newSkills(), h.newServers()
 	h.notice(aboutSettings, h.Settings.Load())
 	if err := h.checkLocalFlags(); err != nil {

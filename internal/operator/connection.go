@@ -29,11 +29,14 @@ type PairRequest struct {
 	GrantTTL string `json:"grant_ttl,omitempty"` // such as "1h"; "" is until revoked or disconnected
 	Language string `json:"language,omitempty"`  // of the prompt, en or zh; "" follows the settings
 	Task     string `json:"task,omitempty"`      // what the agent should do; it goes into the prompt
+	Continue string `json:"continue,omitempty"`  // a grant, live or ended, whose notes the new agent takes over
 }
 
 // A ConnectRequest opens the connection, and issues its first code.
 type ConnectRequest struct {
 	PairRequest
+	// Readmit lets the absentees back in. A code is then issued only if a tier is given.
+	Readmit   bool   `json:"readmit,omitempty"`
 	Confirm   bool   `json:"confirm"`              // the operator has been told what is exposed
 	Via       string `json:"via,omitempty"`        // quick, named or external; "" follows the settings
 	PublicURL string `json:"public_url,omitempty"` // "" follows the settings
@@ -46,17 +49,16 @@ func (o *Operator) Connect(request ConnectRequest) (bridge.Invitation, error) {
 	if err != nil {
 		return bridge.Invitation{}, err
 	}
-	terms, err := o.terms(request.PairRequest)
+	if request.Readmit {
+		return o.readmit(b, request)
+	}
+	terms, err := o.terms(b, request.PairRequest)
 	if err != nil {
 		return bridge.Invitation{}, err
 	}
-	saved := o.host.Settings.Get().Tunnel
-	route := bridge.Route{Via: bridge.Via(strings.ToLower(cmp.Or(request.Via, saved.Via)))}
-	if route.PublicURL, err = settings.ParsePublicURL(request.PublicURL); err != nil {
+	route, err := o.route(request.Via, request.PublicURL)
+	if err != nil {
 		return bridge.Invitation{}, err
-	}
-	if route.Via != bridge.ViaQuick && route.Via == bridge.Via(saved.Via) {
-		route.PublicURL = cmp.Or(route.PublicURL, saved.PublicURL)
 	}
 	if !request.Confirm {
 		return bridge.Invitation{}, errUnconfirmed
@@ -67,20 +69,31 @@ func (o *Operator) Connect(request ConnectRequest) (bridge.Invitation, error) {
 	return o.invite(b, terms, request.Task)
 }
 
+// route fills in from the settings what a request leaves out.
+func (o *Operator) route(via, publicURL string) (route bridge.Route, err error) {
+	saved := o.host.Settings.Get().Tunnel
+	route.Via = bridge.Via(strings.ToLower(cmp.Or(via, saved.Via)))
+	route.PublicURL, err = settings.ParsePublicURL(publicURL)
+	if route.Via != bridge.ViaQuick && route.Via == bridge.Via(saved.Via) {
+		route.PublicURL = cmp.Or(route.PublicURL, saved.PublicURL)
+	}
+	return route, err
+}
+
 // Pair issues another code.
 func (o *Operator) Pair(request PairRequest) (bridge.Invitation, error) {
 	b, err := o.bridgeToWiden()
 	if err != nil {
 		return bridge.Invitation{}, err
 	}
-	terms, err := o.terms(request)
+	terms, err := o.terms(b, request)
 	if err != nil {
 		return bridge.Invitation{}, err
 	}
 	return o.invite(b, terms, request.Task)
 }
 
-func (o *Operator) terms(request PairRequest) (terms bridge.Terms, err error) {
+func (o *Operator) terms(b *bridge.Bridge, request PairRequest) (terms bridge.Terms, err error) {
 	if len(request.Task) > maxPromptTask {
 		return terms, errTaskTooLong
 	}
@@ -91,11 +104,17 @@ func (o *Operator) terms(request PairRequest) (terms bridge.Terms, err error) {
 	if terms.GrantTTL, err = parseDuration(request.GrantTTL); err != nil {
 		return terms, err
 	}
-	terms.Language = cmp.Or(request.Language, o.host.Settings.Get().Language)
-	if terms.Language == "system" && strings.HasPrefix(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")), "zh") {
-		terms.Language = "zh"
+	terms.Language, terms.Predecessor = o.language(request.Language), strings.ToLower(strings.TrimSpace(request.Continue))
+	return terms, b.CheckTerms(terms)
+}
+
+// language returns that of a prompt: the one asked for, or else the operator's.
+func (o *Operator) language(asked string) string {
+	language := cmp.Or(asked, o.host.Settings.Get().Language)
+	if language == "system" && strings.HasPrefix(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")), "zh") {
+		return "zh"
 	}
-	return terms, bridge.CheckScope(terms.Scope)
+	return language
 }
 
 // parseDuration returns zero for "", and otherwise wants a positive duration.

@@ -45,7 +45,7 @@ func (c *call) once(ctx context.Context, t tool, args arguments) Result {
 	case a.pure:
 		return c.run(ctx, t, args)
 	case first:
-		a.result = c.run(c.grant.Context(), t, args)
+		a.result = c.runOnceEver(fingerprint, waiting, func() Result { return c.run(c.grant.Context(), t, args) })
 		close(a.settled)
 		if a.result.Meta.Code == fault.Busy { // it did nothing, and was told to try again
 			c.session.attempts.Evict(func(other *attempt) bool { return other == a })

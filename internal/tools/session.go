@@ -20,7 +20,6 @@ type session struct {
 	inFlight int
 	attempts idempotency.Store[*attempt]
 	unheard  []string
-	progress Progress
 	remarked sync.Map // the ids of the running actions whose note it has been given
 }
 

@@ -10,7 +10,7 @@ import (
 
 var bridgeHealth = define(tool{
 	Name:        "bridge_health",
-	Description: "Call first. Describes the operator's project and machine, what you may do, and the limits.",
+	Description: "Call first. Describes the operator's project and machine, what you may do, the limits, and where your work stands.",
 	ReadOnly:    true,
 	tier:        access.TierAsk, pure: always,
 }, func(ctx context.Context, c *call, _ struct{}) (Result, error) {
@@ -21,6 +21,10 @@ var bridgeHealth = define(tool{
 	top, cut := clip(listing.Text, 4<<10)
 	if cut {
 		top += "\n[Cut: call list_directory for the rest.]"
+	}
+	notes, err := c.notes()
+	if err != nil {
+		return Result{}, err
 	}
 	instructions := "none"
 	if agents, err := c.Workspace.Load("AGENTS.md"); err == nil && agents.Exists {
@@ -33,7 +37,7 @@ tier: %s
 skills_can_execute: false
 limits: 64 KiB a reply, then paging; 200 files a patch, 16 MiB each; commands 30 s, at most 300 s; a call waits 25 s at most
 AGENTS.md: %s
-%s`, c.Workspace.Name(), runtime.GOOS, c.Commands.Shell(), reach(c.grant.Scope), instructions, top))}, nil
+%s`, c.Workspace.Name(), runtime.GOOS, c.Commands.Shell(), reach(c.grant.Scope), instructions, paragraphs(top, notes)))}, nil
 })
 
 func reach(scope access.Scope) string {

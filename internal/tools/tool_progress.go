@@ -16,7 +16,7 @@ const (
 	maxProgressLen = 2 << 10
 )
 
-// Progress is what an agent last said of its work. It is a claim, and so is not in the ledger.
+// Progress is what an agent last said of its work. It is a claim, and so is no event: it is kept like output, until pruned.
 type Progress struct {
 	Message string `json:"message"`
 	Todos   []Todo `json:"todos"`
@@ -42,23 +42,22 @@ var reportProgress = define(tool{
 		slices.ContainsFunc(args.Todos, func(todo Todo) bool { return len(todo.Text) > maxProgressLen }) {
 		return Result{}, fault.Newf(fault.TooLarge, "A report has at most %d to-dos, and 2 KiB in each text.", maxTodos).Hintf("Be briefer.")
 	}
-	c.session.mu.Lock()
+	c.session.mu.Lock() // so that a report with no list can't bring back the one that another has just replaced
 	defer c.session.mu.Unlock()
-	progress := &c.session.progress
+	progress, err := c.progressOf(c.grant.ID)
+	if err != nil {
+		return Result{}, err
+	}
 	progress.Message, progress.Time = args.Message, ledger.Timestamp(time.Now())
 	if args.Todos != nil {
 		progress.Todos = args.Todos
+	}
+	if err := c.store(progressKey(c.grant.ID), progress); err != nil {
+		return Result{}, err
 	}
 	c.Changes.Publish(notify.Grants)
 	return Result{Content: Text("Shown to the operator.")}, nil
 })
 
-// Progress returns what a grant's agent last reported.
-func (g *Gate) Progress(grant *access.Grant) Progress {
-	s := g.sessions.of(grant)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	progress := s.progress
-	progress.Todos = append([]Todo{}, progress.Todos...)
-	return progress
-}
+// Progress returns what a grant's agent, or the one that it took over from, last reported.
+func (g *Gate) Progress(grant *access.Grant) (Progress, error) { return g.parts.progressOf(grant.ID) }

@@ -19,6 +19,7 @@ import (
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/notify"
+	"arenabridge/internal/platform/proxy"
 	"arenabridge/internal/platform/secrets"
 	"arenabridge/internal/platform/settings"
 )
@@ -31,6 +32,7 @@ type Config struct {
 	Ledger   *ledger.Ledger
 	Changes  *notify.Hub
 	Secrets  secrets.Store
+	Proxy    proxy.Finder
 	Settings func() settings.Gateway
 	// Admit refuses a client's token, or every client while the operator has stopped them.
 	Admit func(token string) error
@@ -54,7 +56,7 @@ type Gateway struct {
 
 // New returns a gateway. It connects to nothing until it is asked to.
 func New(config Config) *Gateway {
-	g := &Gateway{config: config, queue: newQueue(), upstream: http.DefaultTransport.(*http.Transport).Clone()}
+	g := &Gateway{config: config, queue: newQueue(), upstream: config.Proxy.Transport()}
 	g.upstream.DialContext, g.upstream.TLSHandshakeTimeout = nil, 0 // the connect deadline covers both
 	g.upstream.MaxIdleConnsPerHost = 16
 	g.era, g.endEra = context.WithCancelCause(context.Background())

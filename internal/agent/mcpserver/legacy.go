@@ -44,8 +44,9 @@ func (s *Server) sessionOf(r *http.Request, id jsontext.Value) (*session, *reply
 	}
 	name := r.Header.Get(mcp.HeaderSessionID)
 	if name == "" {
-		return nil, refuse(http.StatusBadRequest, id, mcp.INVALID_REQUEST,
-			"The %s header is missing. Send initialize first, or use protocol version %s.", mcp.HeaderSessionID, versions[0])
+		// The spec lets a server do without sessions, and some clients drop the header.
+		// Such a request stands alone, so nothing can cancel it.
+		return &session{}, nil
 	}
 	found := s.sessions.find(access.FromContext(r.Context()), name)
 	if found == nil {
@@ -56,10 +57,7 @@ func (s *Server) sessionOf(r *http.Request, id jsontext.Value) (*session, *reply
 
 func (s *Server) legacy(r *http.Request, session *session, msg *message) *reply {
 	if msg.isNotification() {
-		switch msg.Method {
-		case mcp.MethodNotificationInitialized:
-			session.markReady()
-		case mcp.MethodNotificationCancelled:
+		if msg.Method == mcp.MethodNotificationCancelled {
 			session.cancel(msg.Params.RequestID)
 		}
 		return accepted()
@@ -67,10 +65,6 @@ func (s *Server) legacy(r *http.Request, session *session, msg *message) *reply 
 	// In this era a lost connection is not a cancellation.
 	ctx, finish := session.begin(context.WithoutCancel(r.Context()), msg.ID)
 	defer finish()
-	if msg.Method != mcp.MethodPing && !session.awaitReady() {
-		return refuse(http.StatusBadRequest, msg.ID, mcp.INVALID_REQUEST,
-			"This session is not ready. Send %s first.", mcp.MethodNotificationInitialized)
-	}
 	return s.answer(ctx, r, msg)
 }
 
@@ -78,6 +72,9 @@ func (s *Server) endSession(r *http.Request) *reply {
 	session, refusal := s.sessionOf(r, nil)
 	if refusal != nil {
 		return refusal
+	}
+	if session.id == "" {
+		return refuse(http.StatusBadRequest, nil, mcp.INVALID_REQUEST, "Name the session to end in the %s header.", mcp.HeaderSessionID)
 	}
 	s.sessions.end(session)
 	return newReply(http.StatusOK)

@@ -4,7 +4,7 @@
 // A modern request (2026-07-28) stands alone: it names its version in its
 // header and its body, and closing its connection cancels it. A legacy request
 // (2025-11-25, 2025-06-18, 2025-03-26) belongs to a session that `initialize`
-// opened; it survives its connection, and only notifications/cancelled from
+// opened, or if it names none, to one of its own; it survives its connection, and only notifications/cancelled from
 // the same session cancels it. Every answer is plain JSON, never a stream,
 // because tunnels buffer streams.
 //

@@ -18,8 +18,6 @@ const (
 	// maxSessions bounds a grant's sessions. Some clients open one for each
 	// call and never close it, so the longest unused makes way for a new one.
 	maxSessions = 256
-	// readyGrace lets notifications/initialized lose a race with the first request.
-	readyGrace = time.Second
 )
 
 // sessions holds the legacy era's sessions. The zero value is ready.
@@ -29,11 +27,7 @@ type sessions struct {
 }
 
 func (s *sessions) open(grant *access.Grant, version string) *session {
-	ready := make(chan struct{})
-	opened := &session{
-		id: rand.Text(), grant: grant, version: version, used: time.Now(),
-		ready: ready, markReady: sync.OnceFunc(func() { close(ready) }),
-	}
+	opened := &session{id: rand.Text(), grant: grant, version: version, used: time.Now()}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.byGrant == nil {
@@ -82,12 +76,10 @@ func (s *sessions) end(ended *session) {
 
 // A session is one legacy client's conversation.
 type session struct {
-	id        string
-	grant     *access.Grant
-	version   string
-	used      time.Time // guarded by sessions.mu
-	ready     <-chan struct{}
-	markReady func()
+	id      string
+	grant   *access.Grant
+	version string
+	used    time.Time // guarded by sessions.mu
 
 	mu       sync.Mutex
 	inFlight []*call
@@ -96,16 +88,6 @@ type session struct {
 type call struct {
 	id     jsontext.Value
 	cancel context.CancelFunc
-}
-
-// awaitReady reports whether the client has finished the handshake.
-func (s *session) awaitReady() bool {
-	select {
-	case <-s.ready:
-		return true
-	case <-time.After(readyGrace):
-		return false
-	}
 }
 
 // begin makes a request cancellable by its id, until finish is called.

@@ -155,7 +155,7 @@ func (p *Pairing) submit(asked Request, code *access.Code, scope access.Scope) (
 			return err
 		},
 		Run: func(ctx context.Context, approval action.Approval) action.Outcome {
-			return p.grant(ctx, r, access.Terms{Name: asked.Name, Scope: scope, Origin: access.Paired, TTL: code.GrantTTL}, approval)
+			return p.grant(ctx, r, access.Terms{Name: asked.Name, Scope: scope, Origin: access.Paired, TTL: code.GrantTTL, Predecessor: code.Predecessor}, approval)
 		},
 	})
 	if err != nil {

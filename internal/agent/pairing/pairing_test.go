@@ -139,7 +139,7 @@ func TestThePromptIsTrueToTheTier(t *testing.T) {
 			prompt, err := pairing.Prompt(language, "https://a.example", "CODE", scope)
 			hosttest.Check(t, err)
 			if strings.Contains(prompt, "`patch`") != (terms[0] != "ask") || strings.Contains(prompt, "`run ") != (terms[0] == "exec") ||
-				strings.Contains(prompt, "配对") != (language == "zh") || seen[prompt] || len(prompt) > 2000 {
+				strings.Contains(prompt, "配对") != (language == "zh") || seen[prompt] || len(prompt) > 2400 {
 				t.Errorf("%s, %v:\n%s", language, terms, prompt)
 			}
 			seen[prompt] = true

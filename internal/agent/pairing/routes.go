@@ -26,6 +26,10 @@ type Config struct {
 	WorkspaceID string
 	Registry    *access.Registry
 	Actions     *action.Engine
+	// Addresses returns the URLs at which the remote listener is reached.
+	Addresses func() []string
+	// OnMove hears of an agent that has asked for proof of a new address.
+	OnMove func(*access.Grant)
 }
 
 // A Door is a further way to the same pairing: OAuth.
@@ -46,6 +50,7 @@ func Handler(pairing *Pairing, mcp http.Handler, doors ...Door) http.Handler {
 	mux.HandleFunc("GET /client.py", serveClient)
 	mux.HandleFunc("POST /pair/request", pairing.serveRequest)
 	mux.HandleFunc("POST /pair/claim", pairing.serveClaim)
+	mux.HandleFunc("POST /pair/proof", pairing.serveProof)
 	for _, door := range doors {
 		door.Register(mux)
 	}

@@ -24,6 +24,7 @@ type orders struct {
 	Origin      string
 	Edge        Edge
 	Addr        string
+	Proxy       string // its URL, with any password; "" is direct
 	Credentials connection.Credentials
 	Connector   uuid.UUID
 }
@@ -31,21 +32,23 @@ type orders struct {
 // A report is a line of the child's stdout.
 type report struct {
 	Registered bool
+	Log        string       // a line of cloudflared's
 	Err        *fault.Error // why it is about to exit
 }
 
 // A child is the parent's view of a connector process.
 type child struct {
 	orders     orders
+	log        *logFile
 	stop       context.CancelFunc
 	registered chan struct{}
 	done       chan struct{} // closed once the process is gone
 	err        error         // why; set before done closes, and never nil
 }
 
-func startChild(ctx context.Context, o orders) (*child, error) {
+func startChild(ctx context.Context, o orders, log *logFile) (*child, error) {
 	ctx, stop := context.WithCancel(ctx)
-	c := &child{orders: o, stop: stop, registered: make(chan struct{}, 1), done: make(chan struct{})}
+	c := &child{orders: o, log: log, stop: stop, registered: make(chan struct{}, 1), done: make(chan struct{})}
 	if err := c.start(ctx); err != nil {
 		stop()
 		return nil, errChild.Because(err)
@@ -104,6 +107,9 @@ func (c *child) listen(stdout io.Reader) (failure error) {
 		if r.Err != nil {
 			return r.Err
 		}
+		if r.Log != "" {
+			c.log.add("%s", r.Log)
+		}
 		if r.Registered {
 			c.registered <- struct{}{}
 		}
@@ -129,7 +135,7 @@ func (c *child) close() {
 }
 
 // childEnv is what it takes to load our binary and find the system's
-// certificates. The operator's keys and proxy settings stay behind.
+// certificates. The operator's keys stay behind, and its proxy is in its orders.
 func childEnv() []string {
 	env := []string{} // nil would mean everything
 	for _, name := range []string{"SYSTEMROOT", "LD_LIBRARY_PATH", "SSL_CERT_FILE", "SSL_CERT_DIR"} {

@@ -1,12 +1,14 @@
 package tunnel
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net"
+	"net/url"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -18,6 +20,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/proxy"
 )
 
 // ChildArg is the first argument of a process that must call [RunChild].
@@ -66,7 +69,7 @@ type connector struct {
 
 // serve returns why the connection ended.
 func (c *connector) serve(ctx context.Context, o orders) error {
-	log := new(zerolog.Nop())
+	log := new(zerolog.New(c).Level(zerolog.InfoLevel))
 	origin, err := newFixedOrigin(ctx, o, log)
 	if err != nil {
 		return err
@@ -76,7 +79,13 @@ func (c *connector) serve(ctx context.Context, o orders) error {
 		return err
 	}
 	identity.ConnectorID = o.Connector
-	conn, err := o.Edge.dial(ctx, o.Addr)
+	var via *url.URL
+	if o.Proxy != "" {
+		if via, err = proxy.Parse(o.Proxy); err != nil {
+			return err
+		}
+	}
+	conn, err := o.Edge.dial(ctx, via, o.Addr)
 	if err != nil {
 		return err
 	}
@@ -115,13 +124,13 @@ func explain(err error) *fault.Error {
 	_, cutShort := errors.AsType[*pogs.RPCError](err)
 	switch {
 	case cutShort: // cloudflared files this too as a permanent refusal
-		return errDropped
+		return errDropped.Because(err)
 	case refused && (refusal.Permanent || strings.Contains(err.Error(), "Unauthorized")):
 		return errTokenRejected.Because(err)
 	case refused, errors.Is(err, connection.ErrDuplicateConnection):
 		return errRefused.Because(err)
 	default:
-		return errDropped
+		return errDropped.Because(cmp.Or(err, io.EOF))
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"net/url"
+	"syscall"
 	"time"
 
 	"github.com/cloudflare/cloudflared/connection"
@@ -15,6 +17,7 @@ import (
 	"github.com/cloudflare/cloudflared/tlsconfig"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/proxy"
 )
 
 // An Edge is the far side of a tunnel. The zero value is Cloudflare. Any other
@@ -36,11 +39,13 @@ type Edge struct {
 	// Patience is how long the edge must refuse a tunnel before we believe it:
 	// news of a tunnel takes a while to reach every server.
 	Patience time.Duration `json:"patience"`
+	// CheckAfter is how long after coming online the public address is tried. Zero is never.
+	CheckAfter time.Duration `json:"check_after"`
 }
 
 // orCloudflare resolves the zero Edge. A token may name a region, such as "fed".
 func (e Edge) orCloudflare(region string) Edge {
-	if e.API != "" || len(e.Addrs) > 0 || e.RootCA != "" || e.Scheme != "" || e.Settle|e.Timeout|e.Patience != 0 {
+	if e.API != "" || len(e.Addrs) > 0 || e.RootCA != "" || e.Scheme != "" || e.Settle|e.Timeout|e.Patience|e.CheckAfter != 0 {
 		return e
 	}
 	if region != "" {
@@ -54,9 +59,10 @@ func (e Edge) orCloudflare(region string) Edge {
 		Scheme: "https",
 		// A resolver that is asked for a new name in its first 15 to 25 seconds
 		// remembers for half an hour that there is no such name.
-		Settle:   25 * time.Second,
-		Timeout:  10 * time.Second,
-		Patience: 20 * time.Second,
+		Settle:     25 * time.Second,
+		Timeout:    15 * time.Second, // cloudflared's own
+		Patience:   20 * time.Second,
+		CheckAfter: 10 * time.Second,
 	}
 }
 
@@ -68,27 +74,50 @@ func (e Edge) addr(n int) string {
 	return e.Addrs[n%len(e.Addrs)]
 }
 
-// dial opens a TLS connection to one of the edge's addresses.
-func (e Edge) dial(ctx context.Context, addr string) (net.Conn, error) {
+// dial opens a TLS connection to one of the edge's addresses, through a proxy unless via is nil.
+func (e Edge) dial(ctx context.Context, via *url.URL, addr string) (net.Conn, error) {
 	config, err := e.tlsConfig()
 	if err != nil {
 		return nil, err
 	}
-	dialer := tls.Dialer{Config: config, NetDialer: &net.Dialer{
-		Timeout: e.Timeout,
+	ctx, cancel := context.WithTimeout(ctx, e.Timeout)
+	defer cancel()
+	var watch fakeWatch
+	dialer := &net.Dialer{
 		// Notice in half a minute that an idle link has died without a word, as
 		// it does when a laptop sleeps or changes networks.
 		KeepAliveConfig: net.KeepAliveConfig{Enable: true, Idle: 10 * time.Second, Interval: 5 * time.Second, Count: 4},
-		Control:         boundRetransmission,
-	}}
-	conn, err := dialer.DialContext(ctx, "tcp", addr)
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return nil, errEdgeUntrusted.With("address", addr).Because(err)
+		Control: func(network, address string, socket syscall.RawConn) error {
+			return errors.Join(watch.see(network, address, socket), boundRetransmission(network, address, socket))
+		},
 	}
+	plain, err := proxy.Dial(ctx, dialer, via, addr)
 	if err != nil {
-		return nil, errEdgeUnreachable.With("address", addr).Because(err)
+		return nil, explainDial(&watch, via, addr, err)
+	}
+	conn := tls.Client(plain, config)
+	if err := conn.HandshakeContext(ctx); err != nil {
+		_ = plain.Close()
+		return nil, explainDial(&watch, via, addr, err)
 	}
 	return conn, nil
+}
+
+// explainDial blames whatever stands between here and the edge.
+func explainDial(watch *fakeWatch, via *url.URL, addr string, err error) error {
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return errEdgeUntrusted.With("address", addr).Because(err)
+	}
+	if via == nil {
+		err = watch.explain(addr, err)
+	}
+	if explained, ok := errors.AsType[*fault.Error](err); ok {
+		return explained
+	}
+	if via != nil { // many accept a connection before they have made their own
+		return errEdgeBehindProxy.With("address", addr).With("proxy", via.Host).Because(err)
+	}
+	return errEdgeUnreachable.With("address", addr).Because(err)
 }
 
 // tlsConfig is cloudflared's for HTTP/2. We never use QUIC: mainland China
@@ -108,31 +137,27 @@ func (e Edge) tlsConfig() (*tls.Config, error) {
 // Probe reports whether a quick tunnel could be opened from here: whether the
 // edge and the API answer. It creates no tunnel and looks up no tunnel's name.
 // If both are out of reach it names the edge, which every tunnel needs.
-func Probe(ctx context.Context, edge Edge) error {
+func Probe(ctx context.Context, edge Edge, finder proxy.Finder) error {
 	edge = edge.orCloudflare("")
 	api := make(chan error, 1)
 	go func() {
-		_, _, err := edge.call(ctx, http.MethodHead, "/")
+		_, _, err := edge.call(ctx, finder, http.MethodHead, "/")
 		api <- err
 	}()
-	if err := edge.probeAddrs(ctx); err != nil {
+	if err := edge.probeAddrs(ctx, finder); err != nil {
 		return err
 	}
 	return <-api
 }
 
 // probeAddrs succeeds as soon as one address does.
-func (e Edge) probeAddrs(ctx context.Context) error {
+func (e Edge) probeAddrs(ctx context.Context, finder proxy.Finder) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	results := make(chan error, len(e.Addrs))
 	for _, addr := range e.Addrs {
 		go func() {
-			conn, err := e.dial(ctx, addr)
-			if err == nil {
-				_ = conn.Close()
-			}
-			results <- err
+			results <- e.probeAddr(ctx, finder, addr)
 		}()
 	}
 	var err error = fault.Newf(fault.Internal, "The edge has no address.")
@@ -142,4 +167,26 @@ func (e Edge) probeAddrs(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+func (e Edge) probeAddr(ctx context.Context, finder proxy.Finder, addr string) error {
+	route, err := routeTo(ctx, finder, addr)
+	if err != nil {
+		return err
+	}
+	conn, err := e.dial(ctx, route.Proxy, addr)
+	if err == nil {
+		_ = conn.Close()
+	}
+	return err
+}
+
+// RouteToEdge returns the way that a tunnel's connection would take.
+func RouteToEdge(ctx context.Context, edge Edge, finder proxy.Finder) (proxy.Route, error) {
+	return routeTo(ctx, finder, edge.orCloudflare("").addr(0))
+}
+
+// routeTo treats the edge connection as HTTPS, which is how a proxy sees it.
+func routeTo(ctx context.Context, finder proxy.Finder, addr string) (proxy.Route, error) {
+	return finder.Route(ctx, &url.URL{Scheme: "https", Host: addr})
 }

@@ -95,7 +95,7 @@ func TestFailureToStartNamesItsCause(t *testing.T) {
 			test.spoil(t, edge, &config)
 			wantFault(t, start(t, config).until(tunnel.Failed).Err, test.key, test.words)
 			if test.probeToo {
-				wantFault(t, fault.From(tunnel.Probe(t.Context(), config.Edge)), test.key, test.words)
+				wantFault(t, fault.From(tunnel.Probe(t.Context(), config.Edge, nil)), test.key, test.words)
 			}
 			if edge.Issued() > 1 {
 				t.Errorf("%d tunnels were issued", edge.Issued())
@@ -132,7 +132,7 @@ func TestOneGoodAddressIsEnough(t *testing.T) {
 	edge := edgetest.Start(t)
 	config := edge.Config()
 	config.Addrs = []string{listen(t, true), config.Addrs[0]}
-	if err := tunnel.Probe(t.Context(), config); err != nil || edge.Issued() > 0 {
+	if err := tunnel.Probe(t.Context(), config, nil); err != nil || edge.Issued() > 0 {
 		t.Errorf("Probe returned %v, and made %d tunnels", err, edge.Issued())
 	}
 	w := start(t, tunnel.Config{Edge: config})

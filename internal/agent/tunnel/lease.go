@@ -6,9 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
 	"regexp"
 	"strings"
 	"time"
@@ -16,6 +14,9 @@ import (
 	"github.com/cloudflare/cloudflared/connection"
 	"github.com/google/uuid"
 	"golang.org/x/net/idna"
+
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/proxy"
 )
 
 // A lease is the right to serve one public address.
@@ -72,8 +73,8 @@ func namedLease(token, address, scheme string) (*lease, error) {
 }
 
 // quickLease asks the API for a new quick tunnel.
-func (e Edge) quickLease(ctx context.Context) (*lease, error) {
-	status, body, err := e.call(ctx, http.MethodPost, "/tunnel")
+func (e Edge) quickLease(ctx context.Context, finder proxy.Finder) (*lease, error) {
+	status, body, err := e.call(ctx, finder, http.MethodPost, "/tunnel")
 	if err != nil {
 		return nil, err
 	}
@@ -104,28 +105,12 @@ func (e Edge) quickLease(ctx context.Context) (*lease, error) {
 	return &lease{credentials: credentials, url: e.Scheme + "://" + host, quick: true}, nil
 }
 
-// call makes one request of the API. Unlike the edge connection, it honours
-// the proxy variables.
-func (e Edge) call(ctx context.Context, method, path string) (status int, body []byte, err error) {
-	request, err := http.NewRequestWithContext(ctx, method, e.API+path, nil)
-	if err != nil {
-		return 0, nil, err
+// call makes one request of the API.
+func (e Edge) call(ctx context.Context, finder proxy.Finder, method, path string) (status int, body []byte, err error) {
+	status, body, err = e.request(ctx, finder, method, e.API+path, "cloudflared/"+cloudflaredVersion)
+	if _, explained := errors.AsType[*fault.Error](err); err != nil && !explained {
+		_, host, _ := strings.Cut(e.API, "://")
+		err = errAPIUnreachable.With("host", host).Because(err)
 	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("User-Agent", "cloudflared/"+cloudflaredVersion)
-	request.Close = true
-	client := http.Client{
-		Timeout:       e.Timeout,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-	unreachable := errAPIUnreachable.With("host", request.URL.Host)
-	response, err := client.Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return 0, nil, unreachable.Because(failure.Err)
-	}
-	defer func() { _ = response.Body.Close() }()
-	if body, err = io.ReadAll(io.LimitReader(response.Body, 64<<10)); err != nil {
-		return 0, nil, unreachable.Because(err)
-	}
-	return response.StatusCode, body, nil
+	return status, body, err
 }

@@ -9,12 +9,14 @@ import (
 	"github.com/google/uuid"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/proxy"
 )
 
 const (
 	// A tunnel that has never been online gives up after this many failures:
 	// someone is watching, and would rather know. One that has been keeps trying.
-	startAttempts = 3
+	// It is as many as cloudflared makes.
+	startAttempts = 8
 
 	minBackoff = 250 * time.Millisecond
 	maxBackoff = 15 * time.Second
@@ -24,7 +26,9 @@ const (
 type supervisor struct {
 	origin   string
 	edge     Edge
+	proxy    proxy.Finder
 	onStatus func(Status)
+	log      logFile
 
 	connector    uuid.UUID // the same for every child, so that the edge sees one connector come back
 	lease        *lease    // nil while a quick tunnel has no name
@@ -43,9 +47,11 @@ func (s *supervisor) run(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
+		s.log.add("%s", failure.Message)
+		s.log.save()
 		failure, final := s.judge(failure)
 		if final {
-			s.tell(Status{State: Failed, Err: failure})
+			s.tell(Status{State: Failed, Step: s.status.Step, Err: failure})
 			return
 		}
 		if s.wasOnline {
@@ -55,6 +61,9 @@ func (s *supervisor) run(ctx context.Context) {
 		}
 
 		s.backoff = min(max(2*s.backoff, minBackoff), maxBackoff)
+		if !s.wasOnline && s.failures > 0 {
+			s.backoff = min(s.backoff, max(s.edge.Patience/10, time.Millisecond)) // someone is watching
+		}
 		select {
 		case <-time.After(s.backoff/2 + rand.N(s.backoff/2)): //nolint:gosec // Jitter is no secret.
 		case <-ctx.Done():
@@ -70,7 +79,7 @@ func (s *supervisor) try(ctx context.Context) error {
 			s.tell(Status{State: Starting, Step: Requesting})
 		}
 		var err error
-		if s.lease, err = s.edge.quickLease(ctx); err != nil {
+		if s.lease, err = s.edge.quickLease(ctx, s.proxy); err != nil {
 			return err
 		}
 		s.failures = 0
@@ -79,10 +88,16 @@ func (s *supervisor) try(ctx context.Context) error {
 		s.tell(Status{State: Starting, Step: Connecting})
 	}
 
-	c, err := startChild(ctx, orders{
-		Origin: s.origin, Edge: s.edge, Addr: s.edge.addr(s.turn),
-		Credentials: s.lease.credentials, Connector: s.connector,
-	})
+	o := orders{Origin: s.origin, Edge: s.edge, Addr: s.edge.addr(s.turn), Credentials: s.lease.credentials, Connector: s.connector}
+	route, err := routeTo(ctx, s.proxy, o.Addr)
+	if err != nil {
+		return err
+	}
+	if route.Proxy != nil {
+		o.Proxy = route.Proxy.String()
+	}
+	s.log.add("Connecting to %s: %s.", o.Addr, route)
+	c, err := startChild(ctx, o, &s.log)
 	if err != nil {
 		return err
 	}
@@ -117,6 +132,8 @@ func (s *supervisor) serve(c *child) error {
 		}
 	}
 	s.wasOnline = true
+	s.log.add("Online.")
+	s.log.save()
 	s.tell(Status{State: Online})
 	<-c.done
 	return c.err
@@ -126,7 +143,7 @@ func (s *supervisor) serve(c *child) error {
 func (s *supervisor) judge(failure *fault.Error) (reason *fault.Error, final bool) {
 	if !errors.Is(failure, errTokenRejected) {
 		s.failures++
-		return failure, errors.Is(failure, errRateLimited) || !s.wasOnline && s.failures >= startAttempts
+		return failure, errors.Is(failure, errRateLimited) || !s.wasOnline && (s.failures >= startAttempts || needsOperator(failure))
 	}
 
 	s.failures = 0
@@ -146,6 +163,12 @@ func (s *supervisor) judge(failure *fault.Error) (reason *fault.Error, final boo
 		s.lease, s.refusedSince, s.backoff = nil, time.Time{}, 0
 		return errForgotten, false
 	}
+}
+
+// needsOperator reports whether a failure is in the settings, such as a proxy's
+// password, where trying again mends nothing and may lock an account.
+func needsOperator(failure *fault.Error) bool {
+	return failure.Code == fault.Unauthorized || failure.Code == fault.Invalid
 }
 
 // tell passes on a status, if it is news, with the latest URL.

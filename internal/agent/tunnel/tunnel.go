@@ -28,6 +28,7 @@ import (
 	"time"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/proxy"
 )
 
 // A Config describes a tunnel.
@@ -40,6 +41,10 @@ type Config struct {
 	PublicURL string
 	// Edge is Cloudflare, unless a test says otherwise.
 	Edge Edge
+	// Proxy finds the way to the edge and its API.
+	Proxy proxy.Finder
+	// LogFile, if set, is where the end of the tunnel's log is kept.
+	LogFile string
 	// OnStatus hears of each change: in order, never concurrently, and never
 	// after Close returns. Close waits for a call in progress, so OnStatus must
 	// neither call Close nor need a lock that Close's caller holds.
@@ -70,7 +75,7 @@ const (
 // A Status is what the operator is told about a tunnel.
 type Status struct {
 	State State `json:"state"`
-	// Step is set while starting.
+	// Step is set while starting, and is the one that failed if the start did.
 	Step Step `json:"step,omitempty"`
 	// URL is the public address, once it is known. Nobody may look it up before
 	// the state is Online. If the edge forgets a quick tunnel, the state goes
@@ -95,7 +100,7 @@ func Start(config Config) (*Tunnel, error) {
 		return nil, fault.Newf(fault.Internal, "A tunnel cannot lead to %q.", config.Origin).
 			Hintf("Its origin must be http://127.0.0.1:PORT.")
 	}
-	s := &supervisor{origin: config.Origin, edge: config.Edge.orCloudflare(""), onStatus: config.OnStatus}
+	s := &supervisor{origin: config.Origin, edge: config.Edge.orCloudflare(""), proxy: config.Proxy, onStatus: config.OnStatus, log: logFile{path: config.LogFile}}
 	if config.Token != "" {
 		var err error
 		if s.lease, err = namedLease(config.Token, config.PublicURL, s.edge.Scheme); err != nil {

@@ -103,7 +103,7 @@ func (l *link) reach(config settings.Server) (carrier transport.Interface, hangU
 	if err := checkAddress(l.name, config.URL); err != nil {
 		return nil, nil, err
 	}
-	connections := http.DefaultTransport.(*http.Transport).Clone()
+	connections := l.proxy.Transport()
 	web := &http.Client{Transport: meteredWeb{connections, l, newBudget()}, CheckRedirect: sameOrigin}
 	quiet := slog.New(slog.DiscardHandler) // its lines could hold the URL's query
 	if config.SSE {

@@ -19,6 +19,7 @@ import (
 
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/notify"
+	"arenabridge/internal/platform/proxy"
 	"arenabridge/internal/platform/secrets"
 	"arenabridge/internal/platform/settings"
 )
@@ -35,6 +36,7 @@ type Config struct {
 	CacheDir string
 	Servers  func() map[string]settings.Server // as they are now
 	Secrets  secrets.Store
+	Proxy    proxy.Finder
 	Changes  *notify.Hub
 }
 

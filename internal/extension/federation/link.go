@@ -12,6 +12,7 @@ import (
 
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/proxy"
 	"arenabridge/internal/platform/settings"
 )
 
@@ -23,6 +24,7 @@ const (
 // A link is one connection to a server, and for a child, one life of it.
 type link struct {
 	name  string
+	proxy proxy.Finder
 	ctx   context.Context
 	end   context.CancelCauseFunc
 	ready chan struct{} // closed once it has been asked for its tools
@@ -43,7 +45,7 @@ func (p *Pool) connect(s *server) *link {
 	if previous != nil && previous.ctx.Err() == nil {
 		return previous
 	}
-	l := &link{name: s.name, ready: make(chan struct{}), stale: make(chan struct{}, 1), gone: make(chan struct{}), child: s.URL == ""}
+	l := &link{name: s.name, proxy: p.config.Proxy, ready: make(chan struct{}), stale: make(chan struct{}, 1), gone: make(chan struct{}), child: s.URL == ""}
 	l.ctx, l.end = context.WithCancelCause(context.Background())
 	s.link = l
 	p.links.Store(l, nil)

@@ -26,6 +26,7 @@ import (
 	"arenabridge/internal/extension/tasks"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/notify"
+	"arenabridge/internal/platform/proxy"
 	"arenabridge/internal/platform/secrets"
 	"arenabridge/internal/platform/settings"
 	"arenabridge/internal/tools"
@@ -49,6 +50,7 @@ type Config struct {
 	Settings   *settings.Store
 	Secrets    secrets.Store
 	Edge       tunnel.Edge
+	Proxy      proxy.Finder
 	RemotePort int
 	// Admit refuses while everything is stopped.
 	Admit   func() error
@@ -86,6 +88,7 @@ type Bridge struct {
 
 	mu         sync.Mutex // guards what is quick to read
 	connection Connection
+	leftBehind []*access.Grant // the agents that have yet to find a new address
 	tree       *workspace.Watcher
 }
 
@@ -120,6 +123,7 @@ func (b *Bridge) assemble() (err error) {
 	}
 	b.Registry = access.NewRegistry(access.Config{
 		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes, OnEnd: b.Actions.CancelOwner,
+		File: b.privateFile(agentsFile),
 	})
 	b.commands = shell.New(shell.Config{
 		Workspace: b.Workspace, StateDir: config.StateDir, CacheDir: filepath.Join(private, "cache"),
@@ -180,21 +184,22 @@ func (b *Bridge) WatchFolders(folders []string) (err error) {
 func (b *Bridge) Stop(by ledger.By, reason string) {
 	b.reach.Lock()
 	defer b.reach.Unlock()
-	b.stop(by, reason)
-}
-
-func (b *Bridge) stop(by ledger.By, reason string) {
 	b.Registry.RevokeAll(by, reason, access.Paired, access.Local, access.Driven)
 	b.Navigator.Stop()
-	b.disconnect(by, reason, Connection{State: Off})
+	b.closeLink(by, reason, Connection{State: Off})
 }
 
 // Close ends everything that the bridge started, and returns when it is gone.
+// Its paired agents can be let back in by the next bridge on this folder.
 func (b *Bridge) Close(by ledger.By) {
 	b.reach.Lock()
 	defer b.reach.Unlock()
 	b.closed = true
-	b.stop(by, "the workspace was closed")
+	const reason = "the workspace was closed"
+	b.Registry.Pause(by, reason)
+	b.Registry.EndUnpaired(by, reason)
+	b.Navigator.Stop()
+	b.closeLink(by, reason, Connection{State: Off})
 	b.closeTasks()
 	b.MCP.Close()
 	b.commands.Close()

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"time"
 
 	"arenabridge/internal/access"
@@ -92,6 +93,8 @@ type Terms struct {
 	Scope    access.Scope
 	GrantTTL time.Duration
 	Language string // of the prompt
+	// Predecessor, if set, is the grant whose notes the new agent takes over.
+	Predecessor string
 }
 
 // An Invitation is a pairing code, and all that goes with it. The code is not kept.
@@ -105,11 +108,20 @@ type Invitation struct {
 	Tier         access.Tier        `json:"tier"`
 	Commands     access.CommandMode `json:"commands,omitempty"`
 	Expires      string             `json:"expires"`
+	// Continued are the agents that Continue let back in.
+	Continued []Continued `json:"continued,omitempty"`
+	// Move is the line that brings them to a new address. With no code, it is the prompt too.
+	Move string `json:"move,omitempty"`
+}
+
+// CheckTerms refuses terms that can't be honoured in this folder.
+func (b *Bridge) CheckTerms(terms Terms) error {
+	return cmp.Or(CheckScope(terms.Scope), b.checkPredecessor(terms.Predecessor))
 }
 
 // Invite issues a pairing code for the open connection.
 func (b *Bridge) Invite(terms Terms, by ledger.By) (Invitation, error) {
-	if err := CheckScope(terms.Scope); err != nil {
+	if err := b.CheckTerms(terms); err != nil {
 		return Invitation{}, err
 	}
 	b.reach.Lock()
@@ -118,14 +130,14 @@ func (b *Bridge) Invite(terms Terms, by ledger.By) (Invitation, error) {
 	if connection.State != Online {
 		return Invitation{}, errOffline.With("state", connection.State)
 	}
-	code, text, err := b.Registry.IssueCode(terms.Scope, terms.GrantTTL, by)
+	code, text, err := b.Registry.IssueSuccessorCode(terms.Predecessor, terms.Scope, terms.GrantTTL, by)
 	if err != nil {
 		return Invitation{}, err
 	}
-	b.update(func(c *Connection) { c.AddressChanged = false })
-	prompt, err := pairing.Prompt(terms.Language, connection.PublicURL, text, terms.Scope)
-	return Invitation{
-		PublicURL: connection.PublicURL, ListenURL: connection.ListenURL, ConnectorURL: connection.PublicURL + "/mcp",
-		Code: text, CodeID: code.ID, Prompt: prompt, Tier: code.Tier, Commands: code.Commands, Expires: ledger.Timestamp(code.Expires),
-	}, err
+	b.update(func(c *Connection) { c.AddressChanged, c.ConnectorsLost = false, false })
+	invitation := connection.Invitation()
+	invitation.Code, invitation.CodeID, invitation.Expires = text, code.ID, ledger.Timestamp(code.Expires)
+	invitation.Tier, invitation.Commands = code.Tier, code.Commands
+	invitation.Prompt, err = pairing.Prompt(terms.Language, connection.PublicURL, text, terms.Scope)
+	return invitation, err
 }

@@ -2,12 +2,17 @@ package bridge
 
 import (
 	"cmp"
+	"context"
+	"crypto/rand"
 	"errors"
+	"net/netip"
 	"os"
+	"path/filepath"
+	"strings"
 	"sync"
+	"sync/atomic"
 
 	"arenabridge/internal/access"
-	"arenabridge/internal/agent/pairing"
 	"arenabridge/internal/agent/tunnel"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/httpguard"
@@ -53,7 +58,14 @@ type Route struct {
 // A link is the remote listener and its tunnel, from Connect to Disconnect.
 type link struct {
 	listener *httpguard.Listener
-	tunnel   *tunnel.Tunnel // nil for an external one
+	tunnel   *tunnel.Tunnel  // nil for an external one
+	mark     string          // tells this link's answers from any other's
+	ctx      context.Context // ends with the link
+	cancel   context.CancelFunc
+
+	continued []*access.Grant // the agents that it let back in
+	known     string          // the address at which its agents expect it; only onStatus touches it
+	wasOnline atomic.Bool
 
 	once    sync.Once
 	outcome chan error // of the first attempt to come online
@@ -63,27 +75,33 @@ func (l *link) settle(err error) { l.once.Do(func() { l.outcome <- err }) }
 
 // Connect opens the remote listener and its tunnel. It returns when they are
 // online, have failed, or are disconnected; [Bridge.Connection] tells the progress.
+// Once it is online, the agents that could have continued no longer can.
 func (b *Bridge) Connect(route Route, by ledger.By) error {
+	_, err := b.connect(route, false, by)
+	return err
+}
+
+func (b *Bridge) connect(route Route, readmit bool, by ledger.By) (*link, error) {
 	var token string
 	var err error
 	switch route.Via {
 	case ViaQuick:
 		if route.PublicURL != "" {
-			return errQuickAddress
+			return nil, errQuickAddress
 		}
 	case ViaNamed:
 		if token, err = b.tunnelToken(); err != nil {
-			return err
+			return nil, err
 		}
 	case ViaExternal:
 	default:
-		return errVia.With("via", route.Via)
+		return nil, errVia.With("via", route.Via)
 	}
-	l, err := b.openLink(route, token, by)
+	l, err := b.openLink(route, token, readmit, by)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return <-l.outcome
+	return l, <-l.outcome
 }
 
 func (b *Bridge) tunnelToken() (string, error) {
@@ -99,7 +117,7 @@ func (b *Bridge) tunnelToken() (string, error) {
 	return token, nil
 }
 
-func (b *Bridge) openLink(route Route, token string, by ledger.By) (*link, error) {
+func (b *Bridge) openLink(route Route, token string, readmit bool, by ledger.By) (*link, error) {
 	b.reach.Lock()
 	defer b.reach.Unlock()
 	if err := b.admit(); err != nil {
@@ -108,7 +126,13 @@ func (b *Bridge) openLink(route Route, token string, by ledger.By) (*link, error
 	if b.link != nil {
 		return nil, errConnected.With("state", b.Connection().State)
 	}
-	listener, err := httpguard.Listen("remote", b.config.RemotePort)
+	var last Address
+	if readmit {
+		if last = b.LastAddress(); len(b.Registry.Absentees()) == 0 {
+			return nil, errNobodyAbsent
+		}
+	}
+	listener, err := b.listen(last)
 	if err != nil {
 		return nil, err
 	}
@@ -117,24 +141,44 @@ func (b *Bridge) openLink(route Route, token string, by ledger.By) (*link, error
 		listener.Close()
 		return nil, err
 	}
-	l := &link{listener: listener, outcome: make(chan error, 1)}
+	l := &link{listener: listener, mark: rand.Text(), known: last.PublicURL, outcome: make(chan error, 1)}
+	l.ctx, l.cancel = context.WithCancel(context.Background())
 	b.link = l
 	b.update(func(c *Connection) { *c = Connection{State: Starting, Via: route.Via, ListenURL: listener.URL()} })
-	pairings := pairing.NewPairing(pairing.Config{Ledger: b.config.Ledger, WorkspaceID: b.Info.ID, Registry: b.Registry, Actions: b.Actions})
-	listener.Serve(pairing.Handler(pairings, b.MCP, b.doors(pairings)...))
-
-	if route.Via == ViaExternal {
-		b.onStatus(l, tunnel.Status{State: tunnel.Online, URL: cmp.Or(route.PublicURL, listener.URL())})
-		return l, nil
+	if readmit {
+		l.continued, err = b.Registry.Readmit(by)
 	}
-	l.tunnel, err = tunnel.Start(tunnel.Config{
-		Origin: listener.URL(), Token: token, PublicURL: route.PublicURL, Edge: b.config.Edge,
-		OnStatus: func(status tunnel.Status) { b.onStatus(l, status) },
-	})
+	if err == nil {
+		listener.Serve(b.routes(l))
+		err = b.startTunnel(l, route, token)
+	}
 	if err != nil {
-		b.fail(route.Via, err)
+		b.fail(route.Via, "", err)
 	}
 	return l, err
+}
+
+// listen prefers the port of the last time, at which the operator's own tunnel is still aimed.
+func (b *Bridge) listen(last Address) (*httpguard.Listener, error) {
+	if was, err := netip.ParseAddrPort(strings.TrimPrefix(last.ListenURL, "http://")); err == nil && b.config.RemotePort == 0 {
+		if listener, err := httpguard.Listen("remote", int(was.Port())); err == nil {
+			return listener, nil
+		}
+	}
+	return httpguard.Listen("remote", b.config.RemotePort)
+}
+
+func (b *Bridge) startTunnel(l *link, route Route, token string) (err error) {
+	if route.Via == ViaExternal {
+		b.onStatus(l, tunnel.Status{State: tunnel.Online, URL: cmp.Or(route.PublicURL, l.listener.URL())})
+		return nil
+	}
+	l.tunnel, err = tunnel.Start(tunnel.Config{
+		Origin: l.listener.URL(), Token: token, PublicURL: route.PublicURL, Edge: b.config.Edge,
+		Proxy: b.config.Proxy, LogFile: filepath.Join(b.config.StateDir, tunnel.LogName),
+		OnStatus: func(status tunnel.Status) { b.onStatus(l, status) },
+	})
+	return err
 }
 
 // onStatus must not take the reach lock: closing a tunnel waits for it while holding that.
@@ -145,23 +189,18 @@ func (b *Bridge) onStatus(l *link, status tunnel.Status) {
 			b.reach.Lock()
 			defer b.reach.Unlock()
 			if b.link == l {
-				b.fail(before.Via, status.Err)
+				b.fail(before.Via, status.Step, status.Err)
 			}
 		}()
 		return
 	}
-	moved := status.State == tunnel.Online && status.URL != before.PublicURL
-	if moved {
-		l.listener.AllowOrigin(status.URL)
-		b.note(ledger.AddressChanged, ledger.ByBridge, ledger.Details{Via: string(before.Via), URL: status.URL})
+	if status.State == tunnel.Online && status.URL != before.PublicURL {
+		b.takeAddress(l, Address{Via: before.Via, PublicURL: status.URL, ListenURL: before.ListenURL})
 	}
 	b.update(func(c *Connection) {
 		c.State, c.Step, c.Error, c.ReadyAt = State(status.State), status.Step, status.Err, ""
 		if !status.ReadyAt.IsZero() {
 			c.ReadyAt = ledger.Timestamp(status.ReadyAt)
-		}
-		if moved {
-			c.AddressChanged, c.PublicURL = c.PublicURL != "", status.URL
 		}
 	})
 	if status.State == tunnel.Online {
@@ -169,24 +208,53 @@ func (b *Bridge) onStatus(l *link, status tunnel.Status) {
 	}
 }
 
-func (b *Bridge) fail(via Via, cause error) {
-	b.disconnect(ledger.ByBridge, "the tunnel failed", Connection{State: Failed, Via: via, Error: fault.From(cause)})
+// takeAddress starts to answer at a public address.
+func (b *Bridge) takeAddress(l *link, address Address) {
+	l.listener.AllowOrigin(address.PublicURL)
+	b.note(ledger.AddressChanged, ledger.ByBridge, ledger.Details{Via: string(address.Via), URL: address.PublicURL})
+	if !l.wasOnline.Swap(true) {
+		b.Registry.Dismiss(ledger.ByBridge, "the operator connected without it")
+	}
+	b.saveAddress(address)
+	b.update(func(c *Connection) { c.PublicURL, c.Warning = address.PublicURL, nil })
+	if l.known != "" && l.known != address.PublicURL {
+		b.noteMove()
+	}
+	l.known = address.PublicURL
+	if address.Via != ViaExternal {
+		go b.checkAddress(l.ctx, l, address.PublicURL)
+	}
 }
 
-// Disconnect closes the tunnel, revokes the codes and the paired grants,
-// cancels their actions, and ends unattended mode.
+// fail is nobody's decision, so the agents may continue.
+func (b *Bridge) fail(via Via, step tunnel.Step, cause error) {
+	const reason = "the tunnel failed"
+	b.Registry.Pause(ledger.ByBridge, reason)
+	b.closeLink(ledger.ByBridge, reason, Connection{State: Failed, Via: via, Step: step, Error: fault.From(cause)})
+}
+
+// Disconnect closes the tunnel, revokes the codes and the paired grants for good,
+// cancels their actions, and ends unattended mode. Calling off a connection
+// that was never online revokes nobody who could have continued.
 func (b *Bridge) Disconnect(by ledger.By) {
 	b.reach.Lock()
 	defer b.reach.Unlock()
-	b.disconnect(by, "disconnected", Connection{State: Off})
+	const reason = "disconnected"
+	if b.link != nil && !b.link.wasOnline.Load() {
+		b.Registry.Pause(by, reason)
+	} else {
+		b.Registry.RevokeAll(by, reason, access.Paired)
+	}
+	b.closeLink(by, reason, Connection{State: Off})
 }
 
-func (b *Bridge) disconnect(by ledger.By, reason string, after Connection) {
+// closeLink follows the end of the paired grants.
+func (b *Bridge) closeLink(by ledger.By, reason string, after Connection) {
 	b.Actions.StopUnattended(by)
-	b.Registry.RevokeAll(by, reason, access.Paired)
 	l := b.link
 	b.link = nil
 	if l != nil {
+		l.cancel()
 		l.listener.Close()
 		if l.tunnel != nil {
 			l.tunnel.Close()
@@ -194,5 +262,5 @@ func (b *Bridge) disconnect(by ledger.By, reason string, after Connection) {
 		b.note(ledger.Disconnected, by, ledger.Details{Reason: reason})
 		defer l.settle(cmp.Or(after.Error, errAbandoned))
 	}
-	b.update(func(c *Connection) { *c = after })
+	b.update(func(c *Connection) { *c, b.leftBehind = after, nil })
 }

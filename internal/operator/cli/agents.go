@@ -1,56 +1,10 @@
 package cli
 
 import (
-	"context"
 	"errors"
-	"fmt"
 
-	"arenabridge/internal/host/bridge"
 	"arenabridge/internal/operator"
-	"arenabridge/internal/operator/admin"
 )
-
-type pairCmd struct {
-	Tier     tier     `required:"" placeholder:"TIER" help:"The most that the agent may do: ask, plan, code or exec."`
-	Commands mode     `placeholder:"MODE" help:"At the exec tier: approve (the default), sandbox or open."`
-	GrantTTL duration `name:"grant-ttl" placeholder:"1h" help:"End the grant after this long (default: when revoked or disconnected)."`
-	Language string   `enum:",en,zh" default:"" placeholder:"en|zh" help:"The prompt's language (default: the setting)."`
-	Task     string   `placeholder:"TEXT" help:"What the agent should do. It goes into the prompt."`
-}
-
-func (c pairCmd) request() operator.PairRequest {
-	return operator.PairRequest{Tier: string(c.Tier), Commands: string(c.Commands), GrantTTL: string(c.GrantTTL), Language: c.Language, Task: c.Task}
-}
-
-func (c pairCmd) Run(e *env) error { return show(e, e.bridge.Pair, c.request(), invitationText) }
-
-type connectCmd struct {
-	Terms     pairCmd `embed:""`
-	Confirm   bool    `help:"You accept what is exposed. Leave it out to be told what that is."`
-	Via       string  `enum:",quick,named,external" default:"" placeholder:"KIND" help:"quick, named or external (default: the setting, at first quick)."`
-	PublicURL string  `name:"public-url" placeholder:"URL" help:"The address of a named or external tunnel."`
-}
-
-func (c connectCmd) Run(e *env) error {
-	if c.Confirm && !e.json && c.Via != string(bridge.ViaExternal) {
-		_, _ = fmt.Fprintln(e.Stderr, "Opening the tunnel. A new address takes about half a minute to become safe to use.")
-	}
-	request := operator.ConnectRequest{PairRequest: c.Terms.request(), Confirm: c.Confirm, Via: c.Via, PublicURL: c.PublicURL}
-	err := show(e, e.bridge.Connect, request, invitationText)
-	if err != nil && e.ctx.Err() != nil { // Ctrl-C must not leave a tunnel opening behind it
-		return e.done(admin.NewClient(context.WithoutCancel(e.ctx), e.Host.StateDir).Disconnect(), "Not connected.")
-	}
-	return err
-}
-
-func invitationText(i bridge.Invitation) string {
-	address := i.PublicURL
-	if address == i.ListenURL {
-		address += " (this machine only: give connect your tunnel's --public-url)"
-	}
-	return facts("Address", address, "Listener", i.ListenURL, "Connector", i.ConnectorURL, "Code", i.Code) +
-		"\nPaste this to the agent, then approve its pairing (`arenabridge pending`):\n\n" + i.Prompt
-}
 
 type grantsCmd struct{}
 

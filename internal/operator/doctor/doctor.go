@@ -75,7 +75,7 @@ func Run(ctx context.Context, config Config) Report {
 		{"state", Failed, func() error { return checkState(config.StateDir) }},
 		{"settings", Failed, func() error { return host.NewSettings(config.StateDir).Load() }},
 		{"ports", Warning, func() error { return checkPorts(config.StateDir) }},
-		{"tunnel", Failed, func() error { return tunnel.Probe(ctx, config.Edge) }},
+		{"tunnel", Failed, func() error { return tunnel.Probe(ctx, config.Edge, nil) }},
 		{"sandbox", Warning, shell.ProbeSandbox},
 		{"keyring", Warning, secrets.New(config.StateDir).Check},
 	}

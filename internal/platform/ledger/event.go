@@ -26,6 +26,7 @@ const (
 	CodeRevoked    Type = "code.revoked"
 	PairingRefused Type = "pairing.refused"
 	GrantIssued    Type = "grant.issued"
+	GrantContinued Type = "grant.continued"
 	GrantEnded     Type = "grant.ended"
 
 	ToolCalled Type = "tool.called"   // a call that started no action: a read, or a refusal
@@ -100,7 +101,7 @@ type Event struct {
 // file's content, a command's output, a prompt or a credential: add none.
 type Details struct {
 	Name     string   `json:"name,omitempty"`   // of the agent, workspace or token
-	Target   string   `json:"target,omitempty"` // the id of the code or task concerned
+	Target   string   `json:"target,omitempty"` // the id of the code, task or earlier grant concerned
 	Tool     string   `json:"tool,omitempty"`
 	Kind     string   `json:"kind,omitempty"`
 	Tier     string   `json:"tier,omitempty"`

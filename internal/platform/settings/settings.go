@@ -25,6 +25,7 @@ type Settings struct {
 
 	Protected Protected `json:"protected"`
 	Tunnel    Tunnel    `json:"tunnel"`
+	Proxy     Proxy     `json:"proxy"`
 	Retention Retention `json:"retention"`
 	Gateway   Gateway   `json:"gateway"`
 
@@ -67,6 +68,7 @@ func Default() Settings {
 		Language: "system", Theme: "system", LocalTier: "code", LocalCommands: "approve",
 		Protected:       Protected{Secret: []string{}, Sensitive: []string{}, Exempt: []string{}},
 		Tunnel:          Tunnel{Via: "quick"},
+		Proxy:           Proxy{Mode: "system"},
 		Retention:       Retention{Days: 30, Megabytes: 500},
 		Gateway:         DefaultGateway(),
 		SandboxReadOnly: []string{},
@@ -105,6 +107,7 @@ func (s *Settings) normalize() error {
 		{"theme", &s.Theme, []string{"system", "light", "dark"}},
 		{"local_tier", &s.LocalTier, []string{"ask", "plan", "code", "exec"}},
 		{"local_commands", &s.LocalCommands, []string{"approve", "sandbox", "open"}},
+		{"proxy.mode", &s.Proxy.Mode, []string{"system", "manual", "none"}},
 		{"tunnel.via", &s.Tunnel.Via, []string{"quick", "named", "external"}},
 	} {
 		value := strings.ToLower(strings.TrimSpace(*choice.value))
@@ -127,6 +130,9 @@ func (s *Settings) normalize() error {
 		}
 	}
 	if err := s.Navigation.normalize(); err != nil {
+		return err
+	}
+	if err := s.Proxy.normalize(); err != nil {
 		return err
 	}
 	if err := s.Gateway.Normalize(); err != nil {

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Work on a person's project through their ArenaBridge, under their approval.
 
-Talks only to the URL given to `pair`, runs nothing on this machine, and writes
+Talks only to the URL given to `pair` or `move`, runs nothing here, and writes
 only to ~/.arenabridge-client. Exit status: 0 done, 1 failed or refused,
 3 still pending or running (go on with `wait ID`, or repeat `pair`).
 """
@@ -11,12 +11,15 @@ from __future__ import annotations
 import argparse
 import base64
 import hashlib
+import hmac
 import http.client
 import json
 import queue
 import re
 import secrets
 import shlex
+import socket
+import ssl
 import sys
 import threading
 import time
@@ -34,10 +37,14 @@ DONE, FAILED, UNFINISHED = 0, 1, 3
 PATIENCE = 25.0  # no request is started later than this
 GIVE_UP = 40.0  # nor waited for longer than this
 STALL = 3.0  # silence after which a request is sent again; it doubles each time
+LONGEST_WAIT = 25  # the bridge holds no call for longer
 
-BLOCKED = (
-    'Tell the user: "My sandbox seems to block {host}. Please allow that host, or reconnect ArenaBridge through a '
-    'named or external tunnel on a host that my sandbox allows."'
+GONE_AFTER = 5  # signs that an address is gone; a tunnel that reconnects gives a few
+
+BLOCKED = 'Tell the user: "My sandbox seems to block {host}, so I cannot reach your project." Look for no way round.'
+GONE = (
+    'Nothing is at {host} any more: the bridge was closed, or has a new address. Tell the user: "Please open '
+    'ArenaBridge and press Continue." If they give you a new address, run `move URL`.'
 )
 OFFLINE = 'Tell the user: "ArenaBridge does not answer at {host}. Please check that its window says Online."'
 QUOTE = "Put a whole command in one pair of quotes, as in `run 'ls -la'`, and `--` before text that starts with -."
@@ -53,6 +60,10 @@ class LinkError(BridgeError):
 
 class BlockedError(LinkError):
     """Something between here and the bridge turned a request away on purpose."""
+
+
+class GoneError(LinkError):
+    """The way is open, and there is no bridge at its end."""
 
 
 def load(name: str) -> Any:
@@ -91,9 +102,22 @@ def text_of(result: Any) -> str:
     return "".join(part.get("text", "") for part in result["content"])
 
 
-def post_once(url: str, body: bytes, headers: dict[str, str], proxies: dict[str, str]) -> Any:
-    host = urllib.parse.urlsplit(url).netloc
+def link_failure(host: str, error: Exception, *, only_way: bool) -> BridgeError:
+    """Names what kept a request from being answered. Beside a proxy, a failed lookup proves nothing."""
+    cause = error.reason if isinstance(error, urllib.error.URLError) else error
     blocked, offline = BLOCKED.format(host=host), OFFLINE.format(host=host)
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        return BridgeError(f"The certificate of {host} is not to be trusted ({cause}). Stop, and tell the user.")
+    if "Tunnel connection failed: 403" in str(cause):
+        return BlockedError(f"The proxy refused to reach {host}.\n{blocked}")
+    nameless = isinstance(cause, socket.gaierror) and cause.errno != socket.EAI_AGAIN
+    if only_way and (nameless or isinstance(cause, ConnectionRefusedError)):
+        return GoneError(f"{GONE.format(host=host)} ({cause})")
+    return LinkError(f"The link to {host} failed: {cause}.\n{offline}\nIf it does: {blocked}")
+
+
+def post_once(url: str, body: bytes, headers: dict[str, str], proxies: dict[str, str], *, only_way: bool) -> Any:
+    host = urllib.parse.urlsplit(url).netloc
     request = urllib.request.Request(url, body)
     accept = "application/json, text/event-stream"
     common = {"User-Agent": "arenabridge-client/1", "Content-Type": "application/json", "Accept": accept}
@@ -107,9 +131,9 @@ def post_once(url: str, body: bytes, headers: dict[str, str], proxies: dict[str,
         with reply:
             status, data = reply.getcode(), reply.read()
     except (OSError, ValueError, http.client.HTTPException) as error:
-        if "Tunnel connection failed: 403" in str(error):
-            raise BlockedError(f"The proxy refused to reach {host}.\n{blocked}") from None
-        raise LinkError(f"Could not reach {host}: {error}.\n{offline}\nIf it does: {blocked}") from None
+        raise link_failure(host, error, only_way=only_way) from None
+    if status == 530:  # Cloudflare knows of no tunnel there
+        raise GoneError(GONE.format(host=host))
     try:
         answer = json.loads(data)
     except ValueError:
@@ -124,7 +148,7 @@ def post_once(url: str, body: bytes, headers: dict[str, str], proxies: dict[str,
         problem = f"{refused.get('message', '')} {refused.get('hint', '')}".strip()
         raise LinkError(problem) if transient else BridgeError(problem)
     problem = f"HTTP {status} from something in front of the bridge: {data[:200]!r}\n"
-    problem += blocked if status in (403, 407, 451) else offline
+    problem += (BLOCKED if status in (403, 407, 451) else OFFLINE).format(host=host)
     raise LinkError(problem) if transient else BlockedError(problem)
 
 
@@ -137,17 +161,18 @@ def post(url: str, message: object, headers: dict[str, str]) -> Any:
     """
     body = json.dumps(message).encode()
     parts = urllib.parse.urlsplit(url)
-    routes = [{}] if parts.hostname in ("localhost", "127.0.0.1", "::1") else [urllib.request.getproxies(), {}]
+    proxies = {} if parts.hostname in ("localhost", "127.0.0.1", "::1") else urllib.request.getproxies()
+    routes = [proxies, {}] if parts.scheme in proxies else [{}]
     outcomes: queue.Queue[Any] = queue.Queue()
 
-    def attempt(proxies: dict[str, str]) -> None:
+    def attempt(route: dict[str, str]) -> None:
         try:
-            outcomes.put(post_once(url, body, headers, proxies))
+            outcomes.put(post_once(url, body, headers, route, only_way=len(routes) == 1))
         except BridgeError as error:
             outcomes.put(error)
 
     failure = LinkError(f"No answer in {GIVE_UP:.0f} s.\n{OFFLINE.format(host=parts.netloc)}")
-    start, due, sent, failed = time.monotonic(), 0.0, 0, 0
+    start, due, sent, failed, gone = time.monotonic(), 0.0, 0, 0, 0
     while (now := time.monotonic() - start) < GIVE_UP and (due < PATIENCE or sent > failed):
         if due <= now and due < PATIENCE:
             threading.Thread(target=attempt, args=(routes[sent % len(routes)],), daemon=True).start()
@@ -162,7 +187,11 @@ def post(url: str, message: object, headers: dict[str, str]) -> Any:
         # A block is final, unless an earlier copy may have got through.
         if not isinstance(outcome, LinkError) or (isinstance(outcome, BlockedError) and sent == 1):
             raise BridgeError(outcome)
-        failure, failed = outcome, failed + 1
+        failed, gone = failed + 1, gone + isinstance(outcome, GoneError)
+        if isinstance(outcome, GoneError) or not isinstance(failure, GoneError):
+            failure = outcome
+        if gone == GONE_AFTER:
+            break
         due = min(due, time.monotonic() - start + min(0.1 * 2**failed, STALL))
     raise LinkError(f"{failure}\nTo try again, repeat this exact command: it will not take effect twice.")
 
@@ -183,10 +212,30 @@ def paired() -> Any:
     raise BridgeError("Not paired yet. Run `pair URL CODE` with the address and code from the user's prompt.")
 
 
-def pair(url: str, code: str, name: str = "Agent with client.py", tier: str = "") -> int:
+def address(url: str) -> str:
     url = re.sub(r"(/mcp|/client\.py)?/*$", "", url.strip())
     if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[!-~]*)?", url, re.ASCII):
         raise BridgeError(f"{url!r} is not an address. Copy it from the user's prompt, with its https://.")
+    return url
+
+
+def move(url: str) -> int:
+    """Takes the grant to a new address, once that has proved that it knows the token already."""
+    url, grant, nonce = address(url).lower(), paired(), secrets.token_hex(16)
+
+    def sign(text: str) -> str:
+        return hmac.new(hashlib.sha256(grant["token"].encode()).digest(), text.encode(), "sha256").hexdigest()
+
+    proofs = post(url + "/pair/proof", {"who": sign(f"agent\n{nonce}"), "nonce": nonce}, {}).get("proofs")
+    if not isinstance(proofs, list) or sign(f"bridge\n{nonce}\n{url}") not in proofs:
+        raise BridgeError(f"{url} did not prove that it is your bridge, so your token was not sent. Tell the user.")
+    save("grant.json", {**grant, "url": url})
+    say(f"Moved to {url}. `call bridge_health` shows where your work stands.")
+    return DONE
+
+
+def pair(url: str, code: str, name: str = "Agent with client.py", tier: str = "") -> int:
+    url = address(url)
     invitation = {"url": url, "code": digest(code)}
     grant = load("grant.json")
     if not invitation.items() <= grant.items():
@@ -218,7 +267,7 @@ def tools() -> int:
     return DONE
 
 
-def call(tool: str, arguments: object, *, judge_exit_code: bool = False) -> int:
+def call_once(tool: str, arguments: object) -> Any:
     """Calls a tool exactly once. The key stays on disk until its result comes, so a rerun joins this call."""
     grant, params = paired(), {"name": tool, "arguments": arguments}
     note = "call-" + digest(json.dumps([grant["token"], params]))
@@ -232,8 +281,34 @@ def call(tool: str, arguments: object, *, judge_exit_code: bool = False) -> int:
     name = tool if plain else f"=?base64?{base64.b64encode(tool.encode()).decode()}?="
     result = rpc(grant, "tools/call", params, {"Mcp-Name": name, "Idempotency-Key": key})
     (STATE / note).unlink(missing_ok=True)
-    say(text_of(result))
-    meta = meta_of(result)
+    return result
+
+
+def in_own_words(text: str, action: str) -> str:
+    """The bridge's advice on an action names its tools. This names our commands."""
+    for advice, ours in (
+        ("Call wait_for with that id.", f"Go on with `wait {action}`."),
+        ("call apply_patch with that patch_id, then wait_for.", f"run `patch --patch-id {action}`."),
+        ("Call apply_patch with that patch_id.", f"Run `patch --patch-id {action}`."),
+    ):
+        text = re.sub(f"(?m)^(.*{action}.*){advice}$", rf"\1{ours}", text)
+    return re.sub(rf"call wait_for with id {action} and offset (\d+)", rf"run `wait {action} --offset \1`", text)
+
+
+def call(tool: str, arguments: dict[str, Any], *, judge_exit_code: bool = False) -> int:
+    """Calls a tool, and waits again for as long as its `wait` has left."""
+    wait = arguments.get("wait")
+    deadline = time.monotonic() + (wait if isinstance(wait, (int, float)) else 0)
+    text = ""
+    while True:
+        began, result = time.monotonic(), call_once(tool, arguments)
+        meta, earlier, text = meta_of(result), text, text_of(result)
+        if text != earlier:
+            say(in_own_words(text, meta["id"]) if "id" in meta else text)
+        cut_short = time.monotonic() - began < LONGEST_WAIT - 1  # the bridge had something to say
+        if meta.get("status") not in ("pending", "running") or cut_short or deadline - time.monotonic() < 1:
+            break
+        tool, arguments = "wait_for", {"id": meta["id"], "wait": round(deadline - time.monotonic())}
     if result.get("isError") or (judge_exit_code and meta.get("exit_code")):
         return FAILED
     return UNFINISHED if meta.get("status") in ("pending", "running") else DONE
@@ -246,7 +321,7 @@ def stdin() -> str:
         raise BridgeError(f"Standard input is not UTF-8 ({error}). Convert it and send it again.") from None
 
 
-def json_object(text: str) -> object:
+def json_object(text: str) -> dict[str, Any]:
     try:
         value = json.loads(stdin() if text == "-" else text)
     except ValueError as error:
@@ -266,6 +341,7 @@ def file_range(word: str) -> dict[str, object]:
 # `=` for text or `#` for a number. Arguments are named as the tool names them.
 COMMANDS = {
     "pair": ("", "ask the user for access; repeat it to resume", "url code --name= --tier="),
+    "move": ("", "carry on at the bridge's new address", "url"),
     "tools": ("", "list the tools that you may call", ""),
     "call": ("", "call any tool with a JSON object, or - to read that from stdin", "tool json?"),
     "ls": ("list_directory", "list a folder", "path? --depth#"),
@@ -313,6 +389,8 @@ def main() -> int:
     verb = arguments.pop("verb")
     if verb == "pair":
         return pair(**arguments)
+    if verb == "move":
+        return move(**arguments)
     if verb == "tools":
         return tools()
     if verb == "call":

@@ -15,7 +15,7 @@ func TestTheSourceSurvivesAnyDownload(t *testing.T) {
 	if i := bytes.IndexFunc(client.Source, func(r rune) bool { return r > '~' || r < ' ' && r != '\n' }); i >= 0 {
 		t.Errorf("client.py has %q at byte %d, and must be ASCII with LF endings", client.Source[i], i)
 	}
-	if size := len(client.Source); size > 16<<10 {
+	if size := len(client.Source); size > 24<<10 {
 		t.Errorf("client.py has grown to %d bytes, and an agent should be able to read it first", size)
 	}
 }

@@ -2,6 +2,7 @@ package oauth
 
 import (
 	"context"
+	"errors"
 	"html/template"
 	"net/http"
 	"net/url"
@@ -20,7 +21,7 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
 	if refused != nil {
 		// Anyone can register an address, so only a known one is sent an error
 		// unasked. Otherwise this would be an open redirect.
-		if to := asked.redirect; to.URL != nil && (to.isFamiliar() || to.isLoopback()) {
+		if to := asked.redirect; to.URL != nil && asked.document == nil && (to.isFamiliar() || to.isLoopback()) {
 			http.Redirect(w, r, s.answer(asked, refused.values()), http.StatusSeeOther)
 		} else {
 			page{Say: say, Step: stepFailed, Problem: say.BadRequest, Detail: refused.Description}.show(w, http.StatusBadRequest)
@@ -35,10 +36,14 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodPost {
 		r.Body = http.MaxBytesReader(w, r.Body, maxForm)
 		form.Code = r.PostFormValue("pairing_code")
-		begun, err := s.begin(asked, form.Code)
+		begun, err := s.begin(r.Context(), asked, form.Code)
 		if err == nil {
 			// No redirect here: a browser holds all that follow a form to form-action.
 			showWaiting(w, begun, say)
+			return
+		}
+		if refused, ok := errors.AsType[*refusal](err); ok {
+			page{Say: say, Step: stepFailed, Problem: say.BadRequest, Detail: refused.Description}.show(w, http.StatusBadRequest)
 			return
 		}
 		form.Problem, status = say.explain(err), httpguard.StatusOf(err)

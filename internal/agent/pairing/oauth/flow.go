@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"context"
 	"crypto/rand"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ const (
 	flowLifetime = time.Hour
 	// codeLifetime is how long a client has to exchange its authorization code.
 	codeLifetime = 5 * time.Minute
+	// strandedAfter is far longer than a hosted client takes to do so.
+	strandedAfter = 20 * time.Second
 
 	ticketKind  access.TokenKind = "ticket"
 	codeKind    access.TokenKind = "authorization"
@@ -37,7 +40,13 @@ type flow struct {
 }
 
 // begin spends a pairing code on a request. A form that is sent twice gets the same flow.
-func (s *Server) begin(asked request, code string) (*flow, error) {
+func (s *Server) begin(ctx context.Context, asked request, code string) (*flow, error) {
+	if asked.document != nil && s.config.Registry.IsOpen(code) { // else it is a repeat, or is refused below
+		var err error
+		if asked.client, err = s.documents.clientFor(ctx, asked); err != nil {
+			return nil, err
+		}
+	}
 	ticket := ticketKind.Derive(s.secret, strings.Join([]string{asked.clientID, asked.redirectURI, asked.challenge, asked.state, code}, "\n"))
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -96,6 +105,13 @@ func (s *Server) approve(f *flow, grant *access.Grant) string {
 				s.end(f, "its authorization code was never exchanged")
 			}
 		})
+		if s.config.OnStranded != nil && f.redirect.isWeb() && !f.redirect.isLoopback() {
+			time.AfterFunc(strandedAfter, func() {
+				if s.awaited(f.ticket) != nil {
+					s.config.OnStranded()
+				}
+			})
+		}
 	}
 	return f.code
 }

@@ -6,8 +6,8 @@
 // Pending like any other, and the access token opens an ordinary grant with
 // that code's ceiling. OAuth's scopes play no part.
 //
-// Until a good code has been given, nothing is kept in memory, so strangers who
-// find the address cannot use any up.
+// Until a good code has been given, nothing is kept in memory and nothing is
+// fetched, so strangers who find the address can make this machine do neither.
 package oauth
 
 import (
@@ -20,6 +20,7 @@ import (
 	"arenabridge/internal/access"
 	"arenabridge/internal/agent/pairing"
 	"arenabridge/internal/platform/httpguard"
+	"arenabridge/internal/platform/proxy"
 )
 
 const (
@@ -42,19 +43,30 @@ type Config struct {
 	PublicURL func() string
 	Pairing   *pairing.Pairing
 	Registry  *access.Registry
+	// Proxy is the way to clients' metadata documents.
+	Proxy proxy.Finder
+	// OnStranded, if set, hears of a hosted client that was approved and never came for its tokens.
+	OnStranded func()
 }
 
 // A Server is the authorization server of one remote listener: a [pairing.Door].
 type Server struct {
-	config Config
-	secret string // makes tickets and tokens
+	config    Config
+	secret    string // makes tickets and tokens
+	documents documents
 
 	mu    sync.Mutex
 	flows []*flow
 }
 
-// New returns a Server that has authorized nobody.
-func New(config Config) *Server { return &Server{config: config, secret: rand.Text()} }
+// New returns a Server that knows the sign-ins of the registry's live grants, and no others.
+func New(config Config) *Server {
+	s := &Server{config: config, secret: rand.Text(), documents: newDocuments(config.Proxy)}
+	for grant, signIn := range config.Registry.SignIns() {
+		s.flows = append(s.flows, &flow{grant: grant, refresh: &refreshChain{SignIn: signIn}})
+	}
+	return s
+}
 
 // Register adds the OAuth routes to mux. None of them takes a credential.
 func (s *Server) Register(mux *http.ServeMux) {
@@ -102,6 +114,7 @@ func (s *Server) describeServer(w http.ResponseWriter, _ *http.Request) {
 		"token_endpoint_auth_methods_supported": []string{"none"},
 
 		"authorization_response_iss_parameter_supported": true,
+		"client_id_metadata_document_supported":          true,
 	})
 }
 
@@ -127,5 +140,7 @@ type refusal struct {
 func refuse(code, format string, args ...any) *refusal {
 	return &refusal{code, fmt.Sprintf(format, args...)}
 }
+
+func (r *refusal) Error() string { return r.Description }
 
 func (r *refusal) send(w http.ResponseWriter) { httpguard.WriteJSON(w, http.StatusBadRequest, r) }

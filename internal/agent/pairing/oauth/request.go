@@ -5,12 +5,14 @@ import (
 	"encoding/base64"
 	"net/url"
 	"slices"
+	"strings"
 )
 
 // A request is a client's authorization request.
 type request struct {
 	clientID    string
 	client      client
+	document    *url.URL // set if the client is described at its id, which is read only once a good code is given
 	redirectURI string
 	redirect    redirect
 	challenge   string
@@ -18,7 +20,7 @@ type request struct {
 }
 
 // parseRequest reads an authorization request. If it is refused, its redirect
-// is set only when the client has registered it.
+// is set only when the client has registered it, or may yet turn out to list it in its document.
 func (s *Server) parseRequest(query url.Values) (request, *refusal) {
 	asked := request{
 		clientID: query.Get("client_id"), redirectURI: query.Get("redirect_uri"),
@@ -28,7 +30,12 @@ func (s *Server) parseRequest(query url.Values) (request, *refusal) {
 		return asked, refused
 	}
 	var known bool
-	if asked.client, known = clientOf(asked.clientID); !known {
+	if strings.Contains(asked.clientID, "://") {
+		if asked.document, known = parseDocumentURL(asked.clientID); !known {
+			return asked, refuse("invalid_client", "A client_id that is a URL needs https, a public host name, a path, and no port, user or fragment.")
+		}
+		asked.client = client{Name: asked.document.Hostname(), Redirects: []string{asked.redirectURI}}
+	} else if asked.client, known = clientOf(asked.clientID); !known {
 		return asked, refuse("invalid_client", "The client_id was not issued here. Register at %s.", s.issuer()+registerPath)
 	}
 	if asked.redirectURI == "" && len(asked.client.Redirects) == 1 {

@@ -18,8 +18,8 @@ const raceWindow = 30 * time.Second
 // A refreshChain is a grant's refresh tokens. They share a prefix, so an
 // earlier one is recognised without being kept.
 type refreshChain struct {
-	prefix  string
-	latest  string // hashed
+	access.SignIn // all of it that outlasts a restart
+
 	spent   string // the code or refresh token that bought the latest, hashed
 	rotated time.Time
 	lastUse time.Time // the grant's, at the rotation
@@ -65,7 +65,7 @@ func (s *Server) exchange(w http.ResponseWriter, r *http.Request) (tokens, *refu
 }
 
 func (s *Server) exchangeCode(clientID string, form url.Values) (tokens, *refusal) {
-	f := s.find(func(f *flow) bool { return f.grant != nil && access.SameSecret(f.code, form.Get("code")) })
+	f := s.find(func(f *flow) bool { return f.code != "" && access.SameSecret(f.code, form.Get("code")) })
 	switch {
 	case f == nil:
 		return tokens{}, refuse("invalid_grant", "The code is unknown or has expired. Authorize again, with a new pairing code.")
@@ -80,20 +80,23 @@ func (s *Server) exchangeCode(clientID string, form url.Values) (tokens, *refusa
 		s.end(f, "its authorization code was used twice")
 		return tokens{}, refuse("invalid_grant", "The code was used before, so its grant is revoked. Authorize again, with a new pairing code.")
 	}
-	f.refresh = &refreshChain{prefix: refreshKind.New()}
-	return s.issue(f, f.code), nil
+	prefix := refreshKind.New()
+	f.refresh = &refreshChain{Client: challengeOf(clientID), Family: challengeOf(prefix)}
+	return s.issue(f, prefix, f.code), nil
 }
 
 func (s *Server) exchangeRefresh(clientID, token string) (tokens, *refusal) {
 	prefix, _, _ := strings.Cut(token, ".")
-	f := s.find(func(f *flow) bool { return f.refresh != nil && access.SameSecret(f.refresh.prefix, prefix) })
+	f := s.find(func(f *flow) bool {
+		return f.refresh != nil && access.SameSecret(f.refresh.Family, challengeOf(prefix))
+	})
 	switch {
 	case f == nil:
 		return tokens{}, refuse("invalid_grant", "The grant has ended. Authorize again, with a new pairing code.")
-	case clientID != f.clientID:
+	case challengeOf(clientID) != f.refresh.Client:
 		return tokens{}, refuse("invalid_grant", "Send the client_id that the refresh token was issued to.")
-	case access.SameSecret(challengeOf(token), f.refresh.latest), f.mayHaveLost(token):
-		return s.issue(f, token), nil
+	case access.SameSecret(challengeOf(token), f.refresh.Refresh), f.mayHaveLost(token):
+		return s.issue(f, prefix, token), nil
 	case time.Since(f.refresh.rotated) < raceWindow:
 		return tokens{}, refuse("invalid_grant", "The refresh token has just been replaced. Use the new one.")
 	}
@@ -109,17 +112,17 @@ func (f *flow) mayHaveLost(spent string) bool {
 
 // issue replaces both of a flow's tokens with the pair that follows from spent,
 // so a retry gets the same pair. The access token lasts as long as the grant.
-func (s *Server) issue(f *flow, spent string) tokens {
+func (s *Server) issue(f *flow, prefix, spent string) tokens {
 	issued := tokens{
 		Access:  access.TokenGrant.Derive(s.secret, "access\n"+spent),
-		Refresh: f.refresh.prefix + "." + refreshKind.Derive(s.secret, "refresh\n"+spent),
+		Refresh: prefix + "." + refreshKind.Derive(s.secret, "refresh\n"+spent),
 		Type:    "Bearer",
 	}
 	if !f.grant.Expires.IsZero() {
 		issued.ExpiresIn = max(1, int(time.Until(f.grant.Expires).Seconds()))
 	}
-	s.config.Registry.SetToken(f.grant, issued.Access)
-	f.refresh.latest, f.refresh.spent = challengeOf(issued.Refresh), challengeOf(spent)
+	f.refresh.Refresh, f.refresh.spent = challengeOf(issued.Refresh), challengeOf(spent)
+	s.config.Registry.SetSignIn(f.grant, issued.Access, f.refresh.SignIn)
 	f.refresh.rotated, f.refresh.lastUse = time.Now(), f.grant.LastUse()
 	return issued
 }

@@ -1,0 +1,73 @@
+package operator
+
+import (
+	"cmp"
+
+	"arenabridge/internal/access"
+	"arenabridge/internal/host/bridge"
+)
+
+// An Absentee is an agent that was paired when this folder was last closed, and may be let back in.
+type Absentee struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	access.Scope
+	Since     string `json:"since"`
+	Expires   string `json:"expires,omitempty"`
+	Connector bool   `json:"connector"` // it signed in with OAuth, and so can't follow a change of address
+	Moves     bool   `json:"moves"`     // the address will be a new one
+}
+
+// Absentees returns the agents that continuing would let back in, oldest first.
+func (o *Operator) Absentees() ([]Absentee, error) {
+	return list(o, func(b *bridge.Bridge) (absentees []Absentee, _ error) {
+		for _, a := range b.Registry.Absentees() {
+			absentees = append(absentees, Absentee{
+				ID: a.ID, Name: a.Name, Scope: a.Scope, Since: stamp(a.Since), Expires: stamp(a.Expires),
+				Connector: a.SignIn != access.SignIn{}, Moves: b.LastAddress().Via == bridge.ViaQuick,
+			})
+		}
+		return absentees, nil
+	})
+}
+
+// readmit connects, and lets the absentees back in with the tokens that they
+// hold. Unless the request says otherwise, it uses the tunnel that they last used.
+func (o *Operator) readmit(b *bridge.Bridge, request ConnectRequest) (invitation bridge.Invitation, err error) {
+	var terms bridge.Terms
+	if request.Tier != "" {
+		if terms, err = o.terms(b, request.PairRequest); err != nil {
+			return invitation, err
+		}
+	}
+	last := b.LastAddress().Route()
+	route, err := o.route(cmp.Or(request.Via, string(last.Via)), request.PublicURL)
+	if err != nil {
+		return invitation, err
+	}
+	if route.Via == last.Via && request.PublicURL == "" {
+		route = last
+	}
+	if !request.Confirm {
+		return invitation, errUnconfirmed
+	}
+	continued, err := b.Continue(route, o.by)
+	if err != nil {
+		return invitation, err
+	}
+	if invitation = b.Connection().Invitation(); request.Tier != "" {
+		invitation, err = o.invite(b, terms, request.Task)
+	}
+	invitation.Continued, invitation.Move = continued, b.MovePrompt(o.language(request.Language))
+	invitation.Prompt = cmp.Or(invitation.Prompt, invitation.Move)
+	return invitation, err
+}
+
+// MovePrompt returns the line that brings paired agents to the tunnel's new address, or "" if none needs it.
+func (o *Operator) MovePrompt(language string) (string, error) {
+	b, err := o.host.Bridge()
+	if err != nil {
+		return "", err
+	}
+	return b.MovePrompt(o.language(language)), nil
+}
