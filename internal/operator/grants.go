@@ -39,12 +39,8 @@ type Code struct {
 func (o *Operator) Grants() ([]Grant, error) {
 	return list(o, func(b *bridge.Bridge) (grants []Grant, _ error) {
 		for _, g := range b.Registry.Grants() {
-			progress, err := b.Gate.Progress(g)
-			if err != nil {
-				return nil, err
-			}
 			grants = append(grants, Grant{
-				ID: g.ID, Name: g.Name, Scope: g.Scope, Origin: g.Origin, Progress: progress,
+				ID: g.ID, Name: g.Name, Scope: g.Scope, Origin: g.Origin, Progress: b.Gate.Progress(g),
 				Created: stamp(g.Created), LastUse: stamp(g.LastUse()), Expires: stamp(g.Expires),
 			})
 		}

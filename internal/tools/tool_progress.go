@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -60,4 +61,10 @@ var reportProgress = define(tool{
 })
 
 // Progress returns what a grant's agent, or the one that it took over from, last reported.
-func (g *Gate) Progress(grant *access.Grant) (Progress, error) { return g.parts.progressOf(grant.ID) }
+func (g *Gate) Progress(grant *access.Grant) Progress {
+	progress, err := g.parts.progressOf(grant.ID)
+	if err != nil { // the operator must still be shown the grant, to revoke it
+		slog.Error("reading an agent's report", "grant", grant.ID, "error", err)
+	}
+	return progress
+}

@@ -43,7 +43,7 @@ func TestOnlyItsOwnConnectionCancelsAModernCall(t *testing.T) {
 			// A notification's Mcp-Method may lie, so only the body can be trusted.
 			f.expect(c.modern("block").post(cancelSeven), http.StatusAccepted, "")
 			f.expect(c.post(withMeta), http.StatusAccepted, "")
-			f.expect(c.post(cancelSeven), http.StatusBadRequest, "Mcp-Session-Id")
+			f.expect(c.post(cancelSeven), http.StatusAccepted, "")
 			f.expect(c.inSession().post(cancelSeven), http.StatusAccepted, "")
 			f.expect(c.modern("echo").post(modernCall("echo", "{}")), http.StatusOK, "")
 		}
@@ -127,19 +127,14 @@ func TestSessionsAreBoundedForEachGrant(t *testing.T) {
 	f.expect(bystander.post(ping), http.StatusOK, "")
 }
 
-func TestARequestWaitsBrieflyForInitialized(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		c := newFixture(t).caller(access.TierAsk)
-		c = c.with("Mcp-Session-Id: " + c.post(hello("2025-11-25")).Header().Get("Mcp-Session-Id"))
-		c.expect(c.post(ping), http.StatusOK, `"result"`)
-		c.expect(c.post(legacyCall("echo", "{}")), http.StatusBadRequest, "notifications/initialized")
-		if len(c.gate.calls) > 0 {
-			t.Error("a call reached the gate before the handshake was finished")
-		}
-		early, _ := c.start(legacyCall("echo", "{}"))
-		c.post(initialized)
-		c.expect(<-early, http.StatusOK, `"result"`)
-	})
+func TestAnOlderClientMaySkipTheHandshake(t *testing.T) {
+	c := newFixture(t).caller(access.TierAsk)
+	c.expect(c.post(legacyCall("echo", "{}")), http.StatusOK, `"result"`) // with no session
+	c = c.with("Mcp-Session-Id: " + c.post(hello("2025-11-25")).Header().Get("Mcp-Session-Id"))
+	c.expect(c.post(legacyCall("echo", "{}")), http.StatusOK, `"result"`) // before initialized
+	if got := len(c.gate.calls); got != 2 {
+		t.Errorf("%d calls reached the gate, want 2", got)
+	}
 }
 
 func TestEveryCallReachesTheGateUnchanged(t *testing.T) {

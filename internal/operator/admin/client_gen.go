@@ -17,6 +17,10 @@ import (
 	"arenabridge/internal/workspace"
 )
 
+func (c *Client) Absentees() ([]operator.Absentee, error) {
+	return ask[[]operator.Absentee](c, "Absentees", nil)
+}
+
 func (c *Client) AddModel(arg operator.ModelRequest) (operator.Model, error) {
 	return ask[operator.Model](c, "AddModel", arg)
 }
@@ -129,6 +133,8 @@ func (c *Client) MountSkills(arg string) (skills.Catalog, error) {
 	return ask[skills.Catalog](c, "MountSkills", arg)
 }
 
+func (c *Client) MovePrompt(arg string) (string, error) { return ask[string](c, "MovePrompt", arg) }
+
 func (c *Client) Navigation() (operator.Navigation, error) {
 	return ask[operator.Navigation](c, "Navigation", nil)
 }
@@ -151,6 +157,10 @@ func (c *Client) Pending() ([]operator.Action, error) {
 
 func (c *Client) PreviewModel(arg operator.ModelRequest) (operator.Model, error) {
 	return ask[operator.Model](c, "PreviewModel", arg)
+}
+
+func (c *Client) ProxyPassword() (operator.ProxyPassword, error) {
+	return ask[operator.ProxyPassword](c, "ProxyPassword", nil)
 }
 
 func (c *Client) RemoveLanguageServer(arg string) (operator.Navigation, error) {
@@ -208,6 +218,8 @@ func (c *Client) SeenOrChanged(arg []string) ([]ledger.SeenFile, error) {
 func (c *Client) Servers() ([]federation.Status, error) {
 	return ask[[]federation.Status](c, "Servers", nil)
 }
+
+func (c *Client) SetProxyPassword(arg string) error { return c.do("SetProxyPassword", arg) }
 
 func (c *Client) SetTunnelToken(arg string) error { return c.do("SetTunnelToken", arg) }
 

@@ -109,7 +109,7 @@ export default {
   'event.code.revoked': ['Code revoked', '吊销配对码'],
   'event.pairing.refused': ['Pairing refused', '配对被拒'],
   'event.grant.issued': ['Access granted', '授予访问权'],
-  'event.grant.continued': ['Grant continued', '授权已继续'],
+  'event.grant.continued': ['Access continued', '访问权已恢复'],
   'event.grant.ended': ['Access ended', '访问权结束'],
   'event.tool.called': ['Tool called', '调用工具'],
   'event.content.shown': ['Was shown', '看到了'],
