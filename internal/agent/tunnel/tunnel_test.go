@@ -156,7 +156,7 @@ func TestForgottenQuickTunnelIsReplaced(t *testing.T) {
 	for s.State == tunnel.Reconnecting {
 		last, s = s, w.next()
 	}
-	wantFault(t, last.Err, "tunnel.forgotten", "new prompt")
+	wantFault(t, last.Err, "tunnel.forgotten", "new address")
 	if s.Step != tunnel.Connecting || s.URL == old || last.URL != old {
 		t.Fatalf("got %+v and %+v, want a new address after %s", last, s, old)
 	}
