@@ -200,6 +200,7 @@ export interface ConnectRequest {
   commands?: string;
   grant_ttl?: string;
   language?: string;
+  task?: string;
   continue?: string;
   readmit?: boolean;
   confirm: boolean;
@@ -661,6 +662,7 @@ export interface PairRequest {
   commands?: string;
   grant_ttl?: string;
   language?: string;
+  task?: string;
   continue?: string;
 }
 
