@@ -20,6 +20,7 @@ type folder struct {
 	verdict verdict
 	ignores ignores
 	ignored bool // the rules match it, so of its entries only tracked ones count
+	depth   int  // how many of it and the folders above it are ignored
 }
 
 // reach opens a real path, gathering the ignore rules of the folders above it.
@@ -87,6 +88,7 @@ func (f *folder) release() {
 // Its methods work only during the visit.
 type Node struct {
 	Entry
+	Entries int // how many a folder holds, if the walk enters it
 	parent  *folder
 	verdict verdict
 	matched bool // by the ignore rules, be it tracked or not
@@ -130,5 +132,12 @@ func (n Node) enter() (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &folder{owner: n.parent.owner, file: file, path: n.Path, rules: n.parent.rules, verdict: n.verdict, ignores: n.parent.ignores, ignored: n.matched}, nil
+	below := &folder{owner: n.parent.owner, file: file, path: n.Path, rules: n.parent.rules, verdict: n.verdict, ignores: n.parent.ignores, ignored: n.matched}
+	if n.Ignored {
+		below.depth = n.parent.depth + 1
+	}
+	return below, nil
 }
+
+// IgnoredDepth returns how many of the folders above the entry are ignored.
+func (n Node) IgnoredDepth() int { return n.parent.depth }

@@ -18,10 +18,13 @@ type WalkOptions struct {
 	// ignored itself, naming it stands for IncludeIgnored.
 	Path           string
 	IncludeIgnored bool
+	// Enter, if set, alone decides which folders are entered, secret and ignored ones too.
+	Enter func(Node) bool
 }
 
 type walker struct {
 	visit          func(Node) error
+	enter          func(Node) bool
 	includeIgnored bool
 	stop           context.CancelCauseFunc
 	busy           chan struct{} // holds a token for each goroutine at work
@@ -51,7 +54,7 @@ func (w *Workspace) Scan(ctx context.Context, options WalkOptions, visit func(No
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
-	k := &walker{visit: visit, includeIgnored: options.IncludeIgnored || start.ignored, stop: stop, busy: make(chan struct{}, workers)}
+	k := &walker{visit: visit, enter: options.Enter, includeIgnored: options.IncludeIgnored || start.ignored, stop: stop, busy: make(chan struct{}, workers)}
 
 	if found.kind.IsDir() {
 		listing, err := start.list()
@@ -104,17 +107,25 @@ func (k *walker) entry(ctx context.Context, n Node) {
 	shown.Ignored = n.Ignored && !k.includeIgnored
 	var below *folder
 	var listing []fs.DirEntry
-	if n.Dir && n.Class != Secret && !shown.Ignored {
+	if n.Dir && k.enters(shown) {
 		var err error
 		if below, err = n.enter(); err == nil {
 			defer below.release()
 			listing, err = below.list()
 		}
 		shown.Unreadable = err != nil && !errors.Is(err, fs.ErrNotExist)
+		shown.Entries = len(listing)
 	}
 	if err := k.visit(shown); err == nil {
 		k.entries(ctx, below, listing)
 	} else if !errors.Is(err, fs.SkipDir) {
 		k.stop(err)
 	}
+}
+
+func (k *walker) enters(folder Node) bool {
+	if k.enter != nil {
+		return k.enter(folder)
+	}
+	return folder.Class != Secret && !folder.Ignored
 }

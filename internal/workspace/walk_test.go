@@ -45,14 +45,14 @@ func walk(t *testing.T, w *workspace.Workspace, options workspace.WalkOptions) [
 
 func TestWalk(t *testing.T) {
 	w := open(t, files{".git/HEAD": "ref: refs/heads/main", ".git/info/exclude": "mine", "mine": "", ".gitignore": "\uFEFFout/\r\n*.log\r\n", "out/a/b.log": "", "src/a.go": "", "src/a.log": ""})
-	for options, want := range map[workspace.WalkOptions]string{
+	for options, want := range map[*workspace.WalkOptions]string{
 		{}:                     ".git .gitignore src src/a.go",
 		{IncludeIgnored: true}: ".git .gitignore mine out out/a out/a/b.log src src/a.go src/a.log",
 		{Path: "src"}:          "src/a.go",
 		{Path: "out/a"}:        "out/a/b.log",
 		{Path: "src/a.log"}:    "src/a.log",
 	} {
-		if got := strings.Join(walk(t, w, options), " "); got != want {
+		if got := strings.Join(walk(t, w, *options), " "); got != want {
 			t.Errorf("%+v: got %s, want %s", options, got, want)
 		}
 	}

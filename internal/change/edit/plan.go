@@ -92,7 +92,7 @@ func (r *reading) load(name string) (patch.File, error) {
 
 // sensitive judges a real path, and any link by which the patch named it.
 func (r *reading) sensitive(name string) bool {
-	return r.files[name].Class != workspace.Ordinary || r.ws.Classify(name) != workspace.Ordinary
+	return r.files[name].Class != workspace.Ordinary || r.ws.Classify(name) != workspace.Ordinary || r.ws.IsObeyedByGit(name)
 }
 
 // A PlanError is a patch's refusal, with the files that it concerned.
@@ -141,7 +141,9 @@ func (q *Queue) plan(p *draft, expected map[string]version) (action.Proposal, er
 	}, nil
 }
 
-func (q *Queue) protected(name string) bool { return q.ws.Classify(name) != workspace.Ordinary }
+func (q *Queue) protected(name string) bool {
+	return q.ws.Classify(name) != workspace.Ordinary || q.ws.IsObeyedByGit(name)
+}
 
 // review refuses the writes that would fail, or do something else than the agent thinks.
 func (q *Queue) review(p *draft, planned *patch.Plan, r *reading) error {

@@ -115,7 +115,7 @@ func (s *session) launch(config Config) (*proc.Tree, error) {
 		return nil, err
 	}
 	// Taken first, so that whatever changes from here on is told to the server.
-	if s.known, err = takeSnapshot(s.life, s.ws); err != nil {
+	if s.known, _, err = s.known.next(s.life, s.ws); err != nil {
 		return nil, err
 	}
 	spec.Argv = slices.Concat([]string{program}, s.server.Command[1:])

@@ -5,58 +5,17 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"arenabridge/internal/workspace"
 )
 
-// packageFolders are too large to look through on each call, so only their own listing is compared.
-var packageFolders = []string{"node_modules", "site-packages"}
-
-// A snapshot is the workspace at one moment, ignored files included: generated code is often ignored.
+// A snapshot is the workspace as a server knows it, ignored files included: generated code is often ignored.
 type snapshot struct {
-	files    map[string]stamp
+	files    workspace.Snapshot[struct{}]
 	secrets  map[string]bool // true for a folder
-	packages map[string]bool
-}
-
-type stamp struct {
-	workspace.Stamp
-	settled bool // any later write must change it
-}
-
-func takeSnapshot(ctx context.Context, ws *workspace.Workspace) (snapshot, error) {
-	shot := snapshot{files: map[string]stamp{}, secrets: map[string]bool{}, packages: map[string]bool{}}
-	began := time.Now()
-	var mu sync.Mutex
-	err := ws.Scan(ctx, workspace.WalkOptions{Path: ".", IncludeIgnored: true}, func(n workspace.Node) error {
-		mu.Lock()
-		defer mu.Unlock()
-		switch {
-		case n.Class == workspace.Secret:
-			shot.secrets[n.Path] = n.Dir
-		case n.Dir && slices.Contains(packageFolders, path.Base(path.Dir(n.Path))):
-			if !strings.HasPrefix(n.Name, ".") && n.Name != "__pycache__" {
-				shot.packages[n.Path] = true
-			}
-			return fs.SkipDir
-		case !n.Dir && !n.Link && !n.Special:
-			if now, err := n.Stamp(); err == nil { // else it has just gone
-				shot.files[n.Path] = stamp{now, now.Settled(began)}
-			}
-		}
-		return nil
-	})
-	return shot, err
-}
-
-// sameFooting reports whether a server that started on old can go on. The
-// sandbox covers secrets only at its start, and servers look for packages once.
-func (shot snapshot) sameFooting(old snapshot) bool {
-	return maps.Equal(shot.secrets, old.secrets) && maps.Equal(shot.packages, old.packages)
+	packages map[string]bool // only their names are compared
 }
 
 // A change is the protocol's FileChangeType.
@@ -68,20 +27,49 @@ const (
 	deleted
 )
 
-// since returns the files that may differ from old.
-func (shot snapshot) since(old snapshot) map[string]change {
+// next returns the snapshot that takes old's place, and the files that may differ between them.
+func (old snapshot) next(ctx context.Context, ws *workspace.Workspace) (snapshot, map[string]change, error) {
+	now, files := snapshot{secrets: map[string]bool{}, packages: map[string]bool{}}, old.files.Compare()
+	var mu sync.Mutex
+	err := ws.Scan(ctx, workspace.WalkOptions{Path: ".", IncludeIgnored: true}, func(n workspace.Node) error {
+		switch {
+		case n.Class == workspace.Secret:
+			mu.Lock()
+			defer mu.Unlock()
+			now.secrets[n.Path] = n.Dir
+		case n.Dir && workspace.IsPackageFolder(path.Base(path.Dir(n.Path))):
+			mu.Lock()
+			defer mu.Unlock()
+			if !strings.HasPrefix(n.Name, ".") && n.Name != "__pycache__" {
+				now.packages[n.Path] = true
+			}
+			return fs.SkipDir
+		case !n.Dir && !n.Link && !n.Special:
+			// One that has no stamp has just gone.
+			if stamp, err := n.Stamp(); err == nil && !files.Meet(n.Path).Current(stamp) {
+				files.Note(n.Path, stamp, struct{}{})
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return old, nil, err
+	}
 	changes := map[string]change{}
-	for name, now := range shot.files {
-		if before, ok := old.files[name]; !ok {
+	for name := range files.Fresh {
+		if changes[name] = changed; files.Old[name] == nil {
 			changes[name] = created
-		} else if before.Stamp != now.Stamp || !before.settled {
-			changes[name] = changed
 		}
 	}
-	for name := range old.files {
-		if _, ok := shot.files[name]; !ok {
-			changes[name] = deleted
-		}
+	for _, name := range files.Gone() {
+		changes[name] = deleted
 	}
-	return changes
+	now.files = files.Commit()
+	return now, changes, nil
+}
+
+// sameFooting reports whether a server that started on old can go on. The
+// sandbox covers secrets only at its start, and servers look for packages once.
+func (old snapshot) sameFooting(now snapshot) bool {
+	return maps.Equal(old.secrets, now.secrets) && maps.Equal(old.packages, now.packages)
 }

@@ -11,19 +11,19 @@ const maxOpen = 400
 
 // catchUp tells the server of all that has changed on disk since the last question.
 func (s *session) catchUp(ctx context.Context) error {
-	now, err := takeSnapshot(ctx, s.ws)
+	now, changes, err := s.known.next(ctx, s.ws)
 	if err != nil {
 		return err
 	}
 	var events []object
 	var sources []string
-	for name, change := range now.since(s.known) {
+	for name, change := range changes {
 		events = append(events, object{"uri": s.uri(name), "type": change})
 		if s.server.language(name) != "" && s.open[name] == nil {
 			sources = append(sources, name)
 		}
 	}
-	if s.warm && len(s.open)+len(sources) > maxOpen || !now.sameFooting(s.known) {
+	if s.warm && len(s.open)+len(sources) > maxOpen || !s.known.sameFooting(now) {
 		s.end(errOutdated)
 		return errOutdated
 	}

@@ -24,7 +24,9 @@ func (c Config) Bool(key string) bool {
 }
 
 // Config reads the system's, the user's and the repository's settings.
-func (r Repository) Config() Config {
+func (r Repository) Config() Config { return r.readConfig().config }
+
+func (r Repository) readConfig() configReader {
 	reader := configReader{repository: r, config: Config{}}
 	if os.Getenv("GIT_CONFIG_NOSYSTEM") == "" {
 		reader.read(cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), systemConfig()))
@@ -39,7 +41,7 @@ func (r Repository) Config() Config {
 	if reader.config.Bool("extensions.worktreeconfig") {
 		reader.read(filepath.Join(r.Dir, "config.worktree"))
 	}
-	return reader.config
+	return reader
 }
 
 // systemConfig is where git's usual installers put the system's settings.
@@ -53,7 +55,7 @@ func systemConfig() string {
 type configReader struct {
 	repository Repository
 	config     Config
-	includes   int
+	included   []string // the files that settings have pulled in
 }
 
 var (
@@ -78,9 +80,10 @@ func (c *configReader) read(file string) {
 			value = parseValue(set[2][1:])
 		}
 		c.config[strings.TrimSuffix(section+"."+subsection, ".")+"."+name] = value
-		if name == "path" && c.includes < maxIncludes && (section == "include" || section == "includeif" && c.holds(subsection, file)) {
-			c.includes++
-			c.read(locate(filepath.Dir(file), value))
+		if name == "path" && len(c.included) < maxIncludes && (section == "include" || section == "includeif" && c.holds(subsection, file)) {
+			included := locate(filepath.Dir(file), value)
+			c.included = append(c.included, included)
+			c.read(included)
 		}
 	}
 }
