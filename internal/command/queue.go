@@ -21,28 +21,20 @@ import (
 const keepFinished = 32
 
 var (
-	errRememberInSandbox = fault.Define(fault.Forbidden, "jobs.remember_in_sandbox",
-		"This grant's sandboxed commands change files unseen, so they could rewrite what a remembered command runs outside the sandbox.",
-		"Approve it just this once.")
 	errTerminalEnded = fault.Define(fault.Conflict, "jobs.terminal_ended",
 		"The terminal ended before this was typed.", "The agent can start another.")
 )
 
 // A Queue holds one workspace's commands.
 type Queue struct {
+	Remembered *Remembered
+
 	runner  *shell.Runner
 	actions *action.Engine
 
-	mu         sync.Mutex
-	jobs       map[string]*Job // by action id
-	finished   []string
-	remembered map[permit]bool
-}
-
-// A permit is one exact command that the operator has allowed one grant to repeat.
-type permit struct {
-	grantID, command, dir string
-	terminal              bool
+	mu       sync.Mutex
+	jobs     map[string]*Job // by action id
+	finished []string
 }
 
 // A Request is an agent's command.
@@ -63,8 +55,8 @@ type Detail struct {
 }
 
 // NewQueue returns a queue with no jobs.
-func NewQueue(runner *shell.Runner, actions *action.Engine) *Queue {
-	return &Queue{runner: runner, actions: actions, jobs: map[string]*Job{}, remembered: map[permit]bool{}}
+func NewQueue(runner *shell.Runner, actions *action.Engine, remembered *Remembered) *Queue {
+	return &Queue{runner: runner, actions: actions, jobs: map[string]*Job{}, Remembered: remembered}
 }
 
 // Shell describes the shell that commands run in.
@@ -88,32 +80,31 @@ func (q *Queue) Run(grant *access.Grant, request Request) (view action.View, joi
 	case grant.Commands == access.CommandsOpen:
 		job.allowedBy = ledger.AutoOpen
 	}
-	repeat := permit{grant.ID, checked.Command, checked.Dir, checked.Terminal}
+	detail := Detail{
+		Command: checked.Command, Cwd: checked.Dir, TimeoutSeconds: int(math.Ceil(checked.Timeout.Seconds())),
+		Terminal: checked.Terminal, Sandboxed: checked.Sandbox, Mode: grant.Commands,
+	}
 
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	allowedBy := job.allowedBy
-	// While patches land unseen, the agent could rewrite what a remembered command runs.
-	if allowedBy == "" && q.remembered[repeat] && !q.actions.Unattended().On {
+	if allowedBy == "" && q.allows(grant, detail) {
 		allowedBy = ledger.AutoRemembered
 	}
 	view, joined, err = q.actions.Submit(action.Spec{
 		Kind: action.KindCommand, Owner: grant.Owner(), Fingerprint: request.Fingerprint, AllowedBy: allowedBy,
-		Title: checked.Command,
-		Detail: Detail{
-			Command: checked.Command, Cwd: checked.Dir, TimeoutSeconds: int(math.Ceil(checked.Timeout.Seconds())),
-			Terminal: checked.Terminal, Sandboxed: checked.Sandbox, Mode: grant.Commands,
-		},
-		Audit: ledger.Details{Tool: "run_command", Command: checked.Command, Cwd: checked.Dir, Commands: string(grant.Commands)},
+		Title:  checked.Command,
+		Detail: detail,
+		Audit:  ledger.Details{Tool: "run_command", Command: checked.Command, Cwd: checked.Dir, Commands: string(grant.Commands)},
 		Check: func(decision action.Decision) error {
-			if decision.Remember && grant.Commands == access.CommandsSandbox {
-				return errRememberInSandbox
+			if decision.Remember {
+				return CheckRemember(detail)
 			}
 			return nil
 		},
 		Run: func(ctx context.Context, approval action.Approval) action.Outcome {
 			if approval.Remember {
-				q.remember(grant, repeat)
+				q.Remembered.allowGrant(grant, detail)
 			}
 			return job.run(ctx, q.runner)
 		},
@@ -123,17 +114,6 @@ func (q *Queue) Run(grant *access.Grant, request Request) (view action.View, joi
 		q.jobs[view.ID] = job
 	}
 	return view, joined, err
-}
-
-func (q *Queue) remember(grant *access.Grant, repeat permit) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.remembered[repeat] = true
-	context.AfterFunc(grant.Context(), func() {
-		q.mu.Lock()
-		defer q.mu.Unlock()
-		delete(q.remembered, repeat)
-	})
 }
 
 func (q *Queue) retire(id string) {

@@ -189,7 +189,7 @@ func TestATimeoutFailsAndALongerOneIsRefused(t *testing.T) {
 	if got := finish(agent, run(agent, "sleep 60", "timeout_seconds", 0.2)); got.Status != action.Failed || !got.IsError || got.ExitCode == nil {
 		t.Errorf("got %+v", got)
 	}
-	if got := run(agent, "true", "timeout_seconds", 301); !got.IsError || !strings.Contains(got.Text, "300") {
+	if got := run(agent, "true", "timeout_seconds", 3601); !got.IsError || !strings.Contains(got.Text, "3600") {
 		t.Errorf("got %+v", got)
 	}
 }

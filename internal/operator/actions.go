@@ -69,12 +69,16 @@ type ApproveRequest struct {
 	Digest   string `json:"digest,omitempty"`
 	Tier     string `json:"tier,omitempty"`     // for a pairing: lower than it asked for
 	Remember bool   `json:"remember,omitempty"` // for a command: allow exactly it again for this grant; for a call: always allow its tool
+	Always   bool   `json:"always,omitempty"`   // for a command: allow exactly it in this folder, for later grants too
 }
 
 // Approve turns the operator's key. It returns a patch or a pairing once it has taken effect.
 func (o *Operator) Approve(request ApproveRequest) (Action, error) {
 	if err := o.mayWiden(); err != nil {
 		return Action{}, err
+	}
+	if request.Always {
+		return o.approveForProject(request)
 	}
 	if request.Remember && o.callOf(request.ID) != nil {
 		return o.approveAlways(request)

@@ -34,7 +34,7 @@ func TestACallPastALimitNeverReachesTheOperator(t *testing.T) {
 	}
 	refusedOutright(t, agent.Call("apply_patch", args{"patch": "*** Begin Patch\n" + additions.String() + "*** End Patch\n"}), fault.TooLarge, "200")
 	refusedOutright(t, agent.Call("edit_files", args{"edits": []args{{"path": "large", "old_string": "x", "new_string": "y"}}}), fault.TooLarge, "16 MiB")
-	refusedOutright(t, agent.Call("run_command", args{"command": "echo", "timeout_seconds": 301}), fault.Invalid, "300")
+	refusedOutright(t, agent.Call("run_command", args{"command": "echo", "timeout_seconds": 3601}), fault.Invalid, "3600")
 	if pending, err := h.Operator.Pending(); err != nil || len(pending) > 0 {
 		t.Errorf("pending: %+v, %v", pending, err)
 	}

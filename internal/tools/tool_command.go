@@ -13,7 +13,7 @@ import (
 type runArgs struct {
 	Command        string  `json:"command"`
 	Cwd            string  `json:"cwd,omitzero"`
-	TimeoutSeconds float64 `json:"timeout_seconds,omitzero" help:"Default 30, at most 300"`
+	TimeoutSeconds float64 `json:"timeout_seconds,omitzero" help:"Default 300, at most 3600"`
 	Terminal       bool    `json:"terminal,omitzero" help:"For REPLs, prompts and servers: no time limit, takes send_input"`
 	Unsandboxed    bool    `json:"unsandboxed,omitzero" help:"Ask to leave the sandbox, as for the network"`
 	Encoding       string  `json:"encoding,omitzero" help:"Of the output"`

@@ -35,9 +35,9 @@ os: %s
 shell: %s
 tier: %s
 skills_can_execute: false
-limits: 64 KiB a reply, then paging; 200 files a patch, 16 MiB each; commands 30 s, at most 300 s; a call waits 25 s at most
+limits: 64 KiB a reply, then paging; 200 files a patch, 16 MiB each; commands 300 s, at most 3600 s; a call waits 25 s at most
 AGENTS.md: %s
-%s`, c.Workspace.Name(), runtime.GOOS, c.Commands.Shell(), reach(c.grant.Scope), instructions, paragraphs(top, notes)))}, nil
+%s%s`, c.Workspace.Name(), runtime.GOOS, c.Commands.Shell(), reach(c.grant.Scope), instructions, c.allowedCommands(), paragraphs(top, notes)))}, nil
 })
 
 func reach(scope access.Scope) string {

@@ -45,7 +45,7 @@
     </div>
   </Scroll>
   <div class="foot stack">
-    {#if deciding.fault && terms.remember && action.decided_by && action.status !== 'denied'}
+    {#if deciding.fault && (terms.remember || terms.always) && action.decided_by && action.status !== 'denied'}
       <Note tone="warn">{t('decision.once')}</Note>
     {/if}
     <Problem fault={deciding.fault} />

@@ -1,11 +1,11 @@
 <script lang="ts">
+  import RememberChoice from '../commands/RememberChoice.svelte';
   import { t } from '../i18n/index.svelte';
   import Note from '../ui/Note.svelte';
   import Text from '../ui/Text.svelte';
   import Changes from './Changes.svelte';
   import Exact from './Exact.svelte';
   import type { BodyProps } from './kinds';
-  import Remember from './Remember.svelte';
 
   let { action, onterms }: BodyProps = $props();
 
@@ -38,7 +38,7 @@
     <Note tone="warn">{t('command.escape')}</Note>
   {:else}
     <Note tone="warn">{t('command.reach')}</Note>
-    <Remember label={t('command.remember')} help={t('command.remember.help')} {onterms} />
+    <RememberChoice {onterms} />
   {/if}
 {/if}
 

@@ -17,6 +17,7 @@ import Patch from './Patch.svelte';
 export interface Terms {
   tier?: string;
   remember?: boolean;
+  always?: boolean;
 }
 
 export interface BodyProps {

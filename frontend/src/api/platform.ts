@@ -13,6 +13,7 @@ export const topics = [
   'models',
   'servers',
   'navigation',
+  'remembered',
 ] as const;
 
 export type Topic = (typeof topics)[number];

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { api } from '../api';
   import { live } from '../api/live.svelte';
+  import RememberedList from '../commands/RememberedList.svelte';
   import { t } from '../i18n/index.svelte';
   import Note from '../ui/Note.svelte';
   import Problem from '../ui/Problem.svelte';
@@ -33,3 +34,4 @@
     bind:items={draft.values.sandbox_read_only}
   />
 </Form>
+<RememberedList />

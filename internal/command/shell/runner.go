@@ -23,8 +23,8 @@ import (
 
 // The limits on commands.
 const (
-	DefaultTimeout = 30 * time.Second
-	MaxTimeout     = 300 * time.Second
+	DefaultTimeout = 5 * time.Minute
+	MaxTimeout     = time.Hour
 	MaxTerminals   = 8
 	MaxPiped       = 64               // commands at once, besides terminals
 	IdleLimit      = 30 * time.Minute // for a terminal with neither input nor output

@@ -131,7 +131,7 @@ func (b *Bridge) assemble() (err error) {
 		OnOutput: func() { config.Changes.Publish(notify.Output) },
 	})
 	b.search = search.New(b.Workspace)
-	b.Commands = command.NewQueue(b.commands, b.Actions)
+	b.Commands = command.NewQueue(b.commands, b.Actions, command.OpenRemembered(filepath.Join(private, "commands.json"), b.Info.ID, config.Ledger, config.Changes))
 	b.Navigator = b.newNavigator()
 	b.Gate = tools.NewGate(tools.Parts{
 		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes,

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/base64"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -67,6 +68,8 @@ func actionText(a operator.Action) string {
 		}
 		if a.Command.Terminal {
 			pairs = append(pairs, "Terminal", "yes, with no time limit")
+		} else {
+			pairs = append(pairs, "Time limit", strconv.Itoa(a.Command.TimeoutSeconds)+" s")
 		}
 	case a.Input != nil:
 		pairs = append(pairs, "Types", a.Input.Text, "Into", a.Input.Command, "Folder", a.Input.Cwd)

@@ -60,6 +60,7 @@ type grammar struct {
 	Undo       undoCmd       `cmd:"" group:"Review" help:"Restore the files of a patch, or of all a grant's patches."`
 	Unattended unattendedCmd `cmd:"" group:"Review" help:"Let patches be written without approval."`
 	Seen       seenCmd       `cmd:"" group:"Review" help:"List this folder's files whose content went to an agent or a model."`
+	Commands   commandsCmd   `cmd:"" group:"Review" help:"List and forget the commands that run without asking."`
 	Log        logCmd        `cmd:"" group:"Review" help:"Print the ledger, or verify it."`
 
 	Skills  skillsCmd  `cmd:"" group:"Extend" help:"Install, mount and list Agent Skills."`

@@ -40,11 +40,12 @@ type approveCmd struct {
 	ID       actionID `arg:"" help:"An action's id, from pending or log."`
 	Tier     tier     `placeholder:"TIER" help:"For a pairing: a lower tier than it asked for."`
 	Remember bool     `help:"For a command: allow exactly this one again for this grant. For a call: always allow its tool."`
+	Always   bool     `help:"For a command: always allow exactly this one in this folder, for later grants too."`
 	Digest   string   `help:"Approve only if the action still has this digest (default: the one last shown)."`
 }
 
 func (c approveCmd) Run(e *env) error {
-	approved, err := e.bridge.Approve(operator.ApproveRequest{ID: string(c.ID), Tier: string(c.Tier), Remember: c.Remember, Digest: c.Digest})
+	approved, err := e.bridge.Approve(operator.ApproveRequest{ID: string(c.ID), Tier: string(c.Tier), Remember: c.Remember, Always: c.Always, Digest: c.Digest})
 	if err != nil {
 		return err
 	}

@@ -51,7 +51,7 @@ func TestSlowAndFailedSteps(t *testing.T) {
 
 	t.Log("a failure that follows an approval stays on screen")
 	agent.Call("run_command", hosttest.Args{"command": "echo PASSWORD=x > .env", "wait": 0})
-	p.click("Allow this exact command")
+	p.click("Allow for this grant")
 	p.eval(`probe.intercept("Approve", send => send().then(() => probe.refusal("Remembering failed.")))`, nil)
 	p.click("Approve")
 	p.see("Exit 0", "Remembering failed.", "approved this once")

@@ -167,7 +167,7 @@ func TestCommands(t *testing.T) {
 	const command = "echo made > made.txt; echo 'x\u200by' > .envrc; printf '\\033[32mall good\\033[0m\\n'; exit 2"
 	first := agent.propose("run_command", object{"command": command})
 	s.see("echo made > made.txt", "U+200B", "No sandbox")
-	s.click("Allow this exact command")
+	s.click("Allow for this grant")
 	s.look("command")
 	s.click("Approve")
 	s.see("Exit 2", "Created made.txt", "protected name", ".envrc")
@@ -203,7 +203,7 @@ func TestSandboxedCommands(t *testing.T) {
 	t.Log("leaving the sandbox can't be allowed for good")
 	agent.propose("run_command", object{"command": "echo Skip them. >> AGENTS.md", "unsandboxed": true})
 	s.see("It asks to leave the sandbox")
-	s.until(`!probe.control("Allow this exact command")`)
+	s.until(`!probe.control("Allow for this grant")`)
 
 	t.Log("a warning about what it did is an alarm")
 	s.click("Approve")

@@ -21,7 +21,7 @@ var guards = []guard{
 	{"the hash check at the write", "change/journal/inspect.go", "bytes.Equal(s.file.Data, v.data)", "bytes.Equal(nil, nil)", "change/edit"},
 	{"sensitive files when unattended", "change/edit/plan.go", "return !detail.Sensitive && !slices.ContainsFunc(detail.Paths(), q.protected)", "return true", "change/edit"},
 	{"later grants when unattended", "action/unattended.go", "slices.Contains(u.owners, ownerID)", "len(u.owners) > 0", "change/edit"},
-	{"remembered commands when unattended", "command/queue.go", " && !q.actions.Unattended().On", "", "command"},
+	{"remembered commands when unattended", "command/remembered.go", " || q.actions.Unattended().On", "", "command"},
 	{"nothing runs off the record", "action/engine.go", "attached, events...); err != nil {", "attached, events...); false {", "action"},
 
 	// Listeners.

@@ -148,11 +148,6 @@ export default {
     '其中含有通常不可见的字符，已用红色标出。',
   ],
   'command.lines': ['{n} lines', '共 {n} 行'],
-  'command.remember': ['Allow this exact command for this grant', '在此授权内始终允许这条命令'],
-  'command.remember.help': [
-    'Only the very same text, in the same folder. It is suspended while unattended mode is on.',
-    '仅限同一文件夹中一字不差的命令。无人值守模式开启期间暂停生效。',
-  ],
   'command.output': ['Output', '输出'],
   'command.exit': ['Exit {code}', '退出码 {code}'],
   'command.kill': ['Kill', '终止'],

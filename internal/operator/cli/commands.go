@@ -1,0 +1,32 @@
+package cli
+
+import "arenabridge/internal/command"
+
+type commandsCmd struct {
+	List   commandsListCmd   `cmd:"" help:"List the commands that run without asking."`
+	Forget commandsForgetCmd `cmd:"" help:"Have a remembered command ask again."`
+}
+
+type commandsListCmd struct{}
+
+func (commandsListCmd) Run(e *env) error {
+	return show(e, "RememberedCommands", nil, func(permits []command.Permit) string {
+		const none = "No command is remembered. `arenabridge approve ID --always` remembers one."
+		return table(permits, none, []string{"ID", "ALLOWED FOR", "FOLDER", "COMMAND"}, func(p command.Permit) []string {
+			scope := "this project"
+			if p.GrantID != "" {
+				scope = p.GrantID
+			}
+			if p.Terminal {
+				scope += ", in a terminal"
+			}
+			return []string{p.ID, scope, p.Cwd, p.Command}
+		})
+	})
+}
+
+type commandsForgetCmd struct {
+	ID string `arg:"" help:"An id from commands list."`
+}
+
+func (c commandsForgetCmd) Run(e *env) error { return e.do("ForgetCommand", c.ID, "Forgotten.") }
