@@ -68,7 +68,7 @@ func (l *launch) annotate(p *Process, exit proc.Exit, cause error) {
 		r.note(noteGarbled.With("encoding", l.charset.Name),
 			"Some output may not be valid %s, and shows as \uFFFD. If it is text, run the command again with its encoding, such as gbk.", l.charset.Name)
 	}
-	if _, err := proc.LoginPath(); exit.Code == 127 && err != nil {
+	if err := l.profile.Err; exit.Code == 127 && err != nil {
 		r.note(noteLoginPath.Because(err), "PATH may be incomplete, because the login shell's could not be read: %v.", err)
 	}
 	if l.cell == nil {

@@ -18,6 +18,7 @@ import (
 	"arenabridge/internal/command/shell/sandbox"
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/proc"
 	"arenabridge/internal/workspace"
 )
 
@@ -64,6 +65,7 @@ type Runner struct {
 	config    Config
 	sandbox   *sandbox.Sandbox
 	idleLimit time.Duration
+	login     func() proc.Profile
 
 	mu        sync.Mutex
 	life      context.Context
@@ -85,6 +87,7 @@ func New(config Config) *Runner {
 		config:    config,
 		sandbox:   sandbox.New(config.Workspace.Root(), config.StateDir, config.CacheDir),
 		idleLimit: IdleLimit,
+		login:     proc.Login,
 	}
 	r.life, r.end = context.WithCancel(context.Background())
 	return r
@@ -125,6 +128,7 @@ func (r *Runner) Check(req Request) (Request, error) {
 	default:
 		req.Timeout = cmp.Or(req.Timeout, DefaultTimeout)
 	}
+	proc.ReadProfile() // while the operator decides
 	if _, err := charset.Named(req.Encoding); err != nil {
 		return req, err
 	}

@@ -59,7 +59,8 @@ func (s shell) String() string {
 	case "pwsh":
 		return "PowerShell 7 (pwsh): use PowerShell syntax; && and || work"
 	case "powershell":
-		return "Windows PowerShell 5.1: use PowerShell syntax; there is no && or ||, so write `a; if ($?) { b }`; > writes UTF-16"
+		return "Windows PowerShell 5.1: use PowerShell syntax; there is no && or ||, so write `a; if ($?) { b }`; " +
+			"files are read and written as UTF-8, but Set-Content and > add a BOM, so prefer the patch tools; a file in the system's code page needs -Encoding Default"
 	case "cmd":
 		return "cmd.exe: use cmd syntax, on one line"
 	}
@@ -90,17 +91,7 @@ func (s shell) check(command string) error {
 func (s shell) invoke(spec *proc.Spec, command string, utf8 bool) {
 	switch s.name {
 	case "pwsh", "powershell":
-		// npm and its kin are scripts, which the default policy forbids.
-		spec.Argv = []string{s.path, "-NoLogo", "-NoProfile", "-ExecutionPolicy", "Bypass"}
-		if !spec.Terminal {
-			spec.Argv = append(spec.Argv, "-NonInteractive")
-		}
-		script := powerShellRun
-		if utf8 {
-			script = powerShellUTF8 + script
-		}
-		spec.Argv = append(spec.Argv, "-Command", script)
-		spec.Env = proc.Setenv(spec.Env, "AB_COMMAND="+command+"\n\n"+powerShellStatus)
+		s.invokePowerShell(spec, command, utf8)
 	case "cmd":
 		command = strings.TrimSpace(command)
 		if utf8 {
@@ -112,20 +103,6 @@ func (s shell) invoke(spec *proc.Spec, command string, utf8 bool) {
 		spec.Argv = []string{s.path, "-c", command}
 	}
 }
-
-// PowerShell gets the command in a variable. No quoting can then go wrong, a
-// syntax error is reported after the switch to UTF-8, and errors stay plain
-// text, which -EncodedCommand would turn into XML.
-const (
-	powerShellUTF8 = `try { $OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false) } catch {}; `
-	powerShellRun  = `$ProgressPreference = 'SilentlyContinue'; $abCode = $null; $abCommand = $env:AB_COMMAND; $env:AB_COMMAND = $null; ` +
-		`Invoke-Expression $abCommand; if ($abCode) { $Host.SetShouldExit($abCode) }`
-
-	// Left alone, PowerShell exits with 1 whatever code a program failed with,
-	// and version 5.1 also does when a program only wrote to a redirected stderr.
-	powerShellStatus = `$abCode = if ($?) { 0 } elseif ($LASTEXITCODE) { $LASTEXITCODE } ` +
-		`elseif ($Error.Count -and $Error[0].FullyQualifiedErrorId -like 'NativeCommandError*') { 0 } else { 1 }`
-)
 
 // unattended returns the variables that keep programs from waiting for a
 // person, or from decorating their output for one.
@@ -139,7 +116,7 @@ func unattended(terminal, utf8 bool) []string {
 		env[0] = "PAGER=" // there is no cat, though git knows the name
 	}
 	if runtime.GOOS == "windows" && utf8 {
-		env = append(env, "PYTHONIOENCODING=utf-8")
+		env = append(env, "PYTHONIOENCODING=utf-8", "WSL_UTF8=1", "DOTNET_CLI_FORCE_UTF8_ENCODING=true")
 	}
 	if terminal {
 		// Python's newer prompt repaints the line for every key.

@@ -29,6 +29,8 @@ type launch struct {
 	Request
 	spec    proc.Spec
 	charset charset.Charset
+	shell   shell
+	profile proc.Profile
 	cell    *sandbox.Cell // nil outside the sandbox
 	before  *snapshot
 }
@@ -93,10 +95,15 @@ func (r *Runner) Start(ctx context.Context, req Request) (*Process, error) {
 
 func (r *Runner) prepare(ctx context.Context, req Request) (*launch, error) {
 	options := r.config.Options()
-	l := &launch{Request: req}
+	select {
+	case <-proc.ReadProfile():
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	l := &launch{Request: req, profile: r.login()}
 	l.spec = proc.Spec{
 		Dir:      filepath.Join(r.config.Workspace.Root(), filepath.FromSlash(req.Dir)),
-		Env:      proc.Environ(options.Hidden...),
+		Env:      l.profile.Environ(options.Hidden...),
 		Terminal: req.Terminal,
 	}
 	sh, err := findShell(options.Shell, l.spec.Env)
@@ -115,6 +122,7 @@ func (r *Runner) prepare(ctx context.Context, req Request) (*launch, error) {
 		l.spec.Env, l.spec.Files, l.spec.Unclaimed = l.cell.Env, l.cell.Files, true
 	}
 	l.spec.Env = proc.Setenv(l.spec.Env, unattended(req.Terminal, l.charset.IsUTF8())...)
+	l.shell = sh
 	sh.invoke(&l.spec, req.Command, l.charset.IsUTF8())
 	if req.Sandbox {
 		l.spec.Argv = slices.Concat(l.cell.Prefix, l.spec.Argv)
@@ -131,5 +139,10 @@ func (r *Runner) spawn(ctx context.Context, l *launch) (*proc.Tree, error) {
 	if dir != l.Dir {
 		return nil, errFolderMoved.With("folder", strconv.Quote(l.Dir)).With("target", strconv.Quote(dir))
 	}
+	prelude, err := l.loadProfile(r.config.Options().Hidden)
+	if err != nil {
+		return nil, err
+	}
+	defer prelude.Close()
 	return proc.Start(ctx, l.spec)
 }

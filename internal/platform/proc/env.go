@@ -15,19 +15,23 @@ var errNotFound = fault.Define(fault.NotFound, "proc.not_found",
 	"The program {program} was not found.",
 	"Install it, or give its full path.")
 
-// Environ returns the environment for a child: ours, with the login shell's
-// PATH, less every ARENABRIDGE_* variable and the hidden ones. The first call
-// may wait a few seconds for the login shell.
-func Environ(hidden ...string) []string {
-	env := ownEnviron(hidden)
-	if login, err := LoginPath(); err == nil && login != "" {
-		env = Setenv(env, "PATH="+mergePaths(Getenv(env, "PATH"), login))
+// Environ returns the environment for a child, with the user's profile. The
+// first call may wait a few seconds for the login shell.
+func Environ(hidden ...string) []string { return Login().Environ(hidden...) }
+
+// Environ returns our environment as the profile leaves it, less every
+// ARENABRIDGE_* variable and the hidden ones.
+func (p Profile) Environ(hidden ...string) []string {
+	own := os.Environ()
+	env := Setenv(own, p.Env...)
+	if login := Getenv(p.Env, "PATH"); login != "" {
+		env = Setenv(env, "PATH="+mergePaths(Getenv(own, "PATH"), login))
 	}
-	return env
+	return withoutOurs(env, hidden)
 }
 
-func ownEnviron(hidden []string) []string {
-	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+func withoutOurs(env, hidden []string) []string {
+	return slices.DeleteFunc(env, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return strings.HasPrefix(strings.ToUpper(name), "ARENABRIDGE_") ||
 			slices.ContainsFunc(hidden, func(h string) bool { return strings.EqualFold(h, name) })

@@ -14,7 +14,7 @@ var (
 	// homeToolchains are where version managers and package caches live. Their
 	// parents, such as .cargo and .m2, hold credentials.
 	homeToolchains = strings.Fields(`
-		.pyenv .nvm .volta .fnm .rbenv .asdf .sdkman/candidates .bun/bin .bun/install .deno/bin sdk
+		.pyenv .nvm .volta .fnm .rbenv .asdf .sdkman/candidates .sdkman/bin .sdkman/src .sdkman/libexec .sdkman/var .bun/bin .bun/install .deno/bin sdk
 		.rustup .cargo/bin .cargo/registry .cargo/git .m2/repository .nuget/packages .tool-versions
 		.local/lib .local/pipx .local/share/pipx .local/share/uv/python .local/share/uv/tools .local/share/virtualenvs
 		.local/share/mise .local/share/fnm .local/share/pnpm .virtualenvs
@@ -27,7 +27,8 @@ var (
 
 	// plainVariables pass as they are, and so does LC_*.
 	plainVariables = strings.Fields(`
-		LANG LANGUAGE TZ USER LOGNAME PYENV_VERSION PYTHONDONTWRITEBYTECODE RUSTUP_TOOLCHAIN CARGO_HOME CC CXX CGO_ENABLED`)
+		LANG LANGUAGE TZ USER LOGNAME PYENV_VERSION PYTHONDONTWRITEBYTECODE RUSTUP_TOOLCHAIN CARGO_HOME CC CXX CGO_ENABLED
+		CONDA_EXE CONDA_PYTHON_EXE CONDA_SHLVL CONDA_DEFAULT_ENV NVM_BIN NVM_INC SDKMAN_DIR SDKMAN_CANDIDATES_DIR SDKMAN_PLATFORM`)
 
 	// goVariables pass too, whether from the environment or from `go env -w`.
 	goVariables = strings.Fields(`GOPATH GOMODCACHE GOFLAGS GOTOOLCHAIN GOEXPERIMENT GOPRIVATE GONOSUMDB GOSUMDB`)
