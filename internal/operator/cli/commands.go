@@ -10,7 +10,7 @@ type commandsCmd struct {
 type commandsListCmd struct{}
 
 func (commandsListCmd) Run(e *env) error {
-	return show(e, "RememberedCommands", nil, func(permits []command.Permit) string {
+	return list(e, e.bridge.RememberedCommands, func(permits []command.Permit) string {
 		const none = "No command is remembered. `arenabridge approve ID --always` remembers one."
 		return table(permits, none, []string{"ID", "ALLOWED FOR", "FOLDER", "COMMAND"}, func(p command.Permit) []string {
 			scope := "this project"
@@ -29,4 +29,6 @@ type commandsForgetCmd struct {
 	ID string `arg:"" help:"An id from commands list."`
 }
 
-func (c commandsForgetCmd) Run(e *env) error { return e.do("ForgetCommand", c.ID, "Forgotten.") }
+func (c commandsForgetCmd) Run(e *env) error {
+	return e.done(e.bridge.ForgetCommand(c.ID), "Forgotten.")
+}
