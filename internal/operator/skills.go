@@ -22,14 +22,18 @@ func (o *Operator) SkillFile(request SkillFileRequest) (string, error) {
 	return o.host.Skills.ReadFile(request.Name, request.File)
 }
 
-// InspectSkill returns what InstallSkill would install from a path, or why it would refuse.
-func (o *Operator) InspectSkill(path string) (skills.Preview, error) {
-	return o.host.Skills.Inspect(path)
+// SkillsIn lists the skills that a folder or a zip holds, for the operator to choose from.
+func (o *Operator) SkillsIn(path string) ([]skills.Offer, error) { return skills.Offers(path) }
+
+// InspectSkill returns what InstallSkill would install, or why it would refuse.
+func (o *Operator) InspectSkill(request InstallRequest) (skills.Preview, error) {
+	return o.host.Skills.Inspect(request.Path, request.Skill)
 }
 
 // An InstallRequest names a skill to install.
 type InstallRequest struct {
 	Path   string `json:"path"`             // a folder, a folder's SKILL.md, or a zip
+	Skill  string `json:"skill,omitempty"`  // where it holds several: the name or the folder of one
 	Digest string `json:"digest,omitempty"` // InspectSkill's; "" takes the skill as it is now
 }
 
@@ -39,7 +43,7 @@ func (o *Operator) InstallSkill(request InstallRequest) (skills.Skill, error) {
 		return skills.Skill{}, err
 	}
 	defer o.host.Changes.Publish(skills.Topic)
-	return o.host.Skills.Install(request.Path, request.Digest, o.skillRecorder(skills.Installed))
+	return o.host.Skills.Install(request.Path, request.Skill, request.Digest, o.skillRecorder(skills.Installed))
 }
 
 // RemoveSkill deletes an installed skill. One that is skipped goes by its folder's name.

@@ -9,6 +9,8 @@
   interface Props {
     title: string;
     verb: string;
+    /** The other button's label, where there is nothing left to cancel. */
+    dismissal?: string;
     disabled: boolean;
     fault?: Fault;
     /** Reports whether the dialog's work is done. */
@@ -18,7 +20,7 @@
     /** What going ahead would do. It is brought into view when it appears. */
     preview?: Snippet;
   }
-  let { title, verb, disabled, fault, onsubmit, onclose, children, preview }: Props = $props();
+  let { title, verb, dismissal, disabled, fault, onsubmit, onclose, children, preview }: Props = $props();
   const id = $props.id();
 
   let busy = $state(false);
@@ -44,7 +46,7 @@
   {#if preview}<div class="stack outcome" {@attach bringIntoView}>{@render preview()}</div>{/if}
   {#if fault}<div class="outcome" {@attach bringIntoView}><Problem {fault} /></div>{/if}
   {#snippet buttons()}
-    <button class="button" disabled={busy} onclick={onclose}>{t('cancel')}</button>
+    <button class="button" disabled={busy} onclick={onclose}>{dismissal ?? t('cancel')}</button>
     <button class="button primary" form={id} disabled={disabled || busy}>{verb}</button>
   {/snippet}
 </Dialog>

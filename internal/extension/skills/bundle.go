@@ -1,20 +1,14 @@
 package skills
 
 import (
-	"archive/zip"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // A bundle is a skill read whole into memory, so that what is installed is what was checked.
@@ -29,107 +23,29 @@ type file struct {
 	data []byte
 }
 
-// load reads a skill's folder, the folder of a SKILL.md, or a zip.
-func load(source string) (*bundle, error) {
-	info, err := os.Stat(source)
-	if err != nil {
-		return nil, unreadable(source, err)
-	}
-	b := &bundle{files: map[string]file{}}
-	switch {
-	case info.IsDir():
-		err = b.addFolder(source)
-	case !info.Mode().IsRegular():
-		err = errLink.With("path", source)
-	case strings.EqualFold(info.Name(), manifestName):
-		err = b.addFolder(filepath.Dir(source))
-	default:
-		err = b.addZip(source)
-	}
-	return b, err
-}
-
-func (b *bundle) addFolder(dir string) error {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return unreadable(dir, err)
-	}
-	defer root.Close()
-	if found, _ := fs.Glob(root.FS(), "[Ss][Kk][Ii][Ll][Ll].[Mm][Dd]"); found == nil { // the pattern is sound
-		return errNoManifest.With("path", dir)
-	}
-	b.folder = filepath.Base(filepath.Clean(dir))
-	return fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return unreadable(name, err)
-		case clutter(entry.Name()):
-			return skip(entry)
-		case entry.IsDir():
-			return nil
-		}
-		data, err := readRegular(root, name, maxBytes)
-		if err != nil {
-			return err
-		}
-		return b.add(name, data)
-	})
-}
-
-func (b *bundle) addZip(source string) error {
-	archive, err := zip.OpenReader(source)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // names are judged below
-		return errZip.With("path", source).Because(err)
-	}
-	defer archive.Close()
-	for _, entry := range archive.File {
-		name := strings.ReplaceAll(entry.Name, `\`, "/") // as older Windows tools write them
-		switch {
-		case !utf8.ValidString(name):
-			return errZipName
-		case !filepath.IsLocal(name), strings.Contains(name, ":"), slices.Contains(strings.Split(name, "/"), ".."):
-			return errEscapes.With("path", entry.Name)
-		case strings.HasSuffix(name, "/"), slices.ContainsFunc(strings.Split(name, "/"), clutter):
-			continue
-		case !entry.Mode().IsRegular():
-			return errLink.With("path", name)
-		case entry.UncompressedSize64 > uint64(maxBytes-b.size):
-			return errSkillSize
-		}
-		data, err := unpack(entry)
-		if err != nil {
-			return errZip.With("path", source).Because(err)
-		}
-		if err := b.add(path.Clean(name), data); err != nil {
-			return err
-		}
-	}
-	b.unwrap()
-	return nil
-}
-
-// unpack reads an entry. Package zip fails one that passes the size that it declared.
-func unpack(entry *zip.File) ([]byte, error) {
-	reader, err := entry.Open()
+// load reads the chosen skill of a folder or a zip.
+func load(name, choice string) (*bundle, error) {
+	s, err := openSource(name)
 	if err != nil {
 		return nil, err
 	}
-	defer reader.Close()
-	return io.ReadAll(reader)
-}
-
-// unwrap takes off the one folder that all the files are in, if there is one.
-func (b *bundle) unwrap() {
-	var folder string
-	inner := map[string]file{}
-	for _, f := range b.files {
-		top, rest, ok := strings.Cut(f.name, "/")
-		if !ok || folder != "" && top != folder {
-			return
-		}
-		folder, inner[fold(rest)] = top, file{rest, f.data}
+	defer s.Close()
+	offers, err := offersOf(s, name)
+	if err != nil {
+		return nil, err
 	}
-	b.folder, b.files = folder, inner
+	folder, err := choose(offers, name, choice)
+	if err != nil {
+		return nil, err
+	}
+	b := &bundle{folder: folderName(s, folder), files: map[string]file{}}
+	return b, s.files(folder, func(name string) error {
+		data, err := s.read(name, maxBytes)
+		if err != nil {
+			return err
+		}
+		return b.add(strings.TrimPrefix(name, folder+"/"), data)
+	})
 }
 
 func (b *bundle) add(name string, data []byte) error {

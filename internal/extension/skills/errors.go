@@ -26,7 +26,7 @@ var (
 		"The search for skills ended here: it goes 6 levels deep and into 2,000 folders.", "Mount a folder that is nearer to the skills.")
 )
 
-// Breaches of the specification: a warning in a mounted folder, a refusal at install.
+// Breaches of the specification. They are warnings, unless a skill to install is left with no usable name.
 var (
 	errNoName = fault.Define(fault.Invalid, "skills.no_name",
 		"SKILL.md has no name.", "Add the line `name: {folder}`.")
@@ -59,7 +59,13 @@ var (
 	errNoFile = fault.Define(fault.NotFound, "skills.no_file",
 		"\"{path}\" is not among the files of the skill {name}.", "Read the skill to see its files. Links and secret files are never among them.")
 	errNoManifest = fault.Define(fault.Invalid, "skills.no_manifest",
-		"{path} is not one skill: it has no SKILL.md at its top.", "Choose one skill's folder or zip. A folder of several skills can be mounted.")
+		"{path} holds no skill: there is no SKILL.md in it.", "Choose a folder or a zip that has one.")
+	errSeveral = fault.Define(fault.Invalid, "skills.several",
+		"{path} holds {count} skills: {names}.", "Choose one of them, with --skill NAME.")
+	errNotOffered = fault.Define(fault.NotFound, "skills.not_offered",
+		"{path} holds no skill named \"{name}\".", "Choose one of these: {names}.")
+	errSourceSize = fault.Define(fault.TooLarge, "skills.source_size",
+		"{path} has too much to search for skills: the limit is 2,000 folders.", "Choose a folder that is nearer to the skill. If it is a zip, unpack it first.")
 	errZip = fault.Define(fault.Invalid, "skills.zip",
 		"{path} is neither a folder nor a sound zip: {cause}.", "Unpack it, and install the folder.")
 	errZipName = fault.Define(fault.Invalid, "skills.zip_name",

@@ -109,7 +109,7 @@ func TestSecretNamesAreSkippedAloud(t *testing.T) {
 func TestOnlyTheSkillThatWasShownIsInstalled(t *testing.T) {
 	h := hosttest.Start(t, hosttest.Files{"new/SKILL.md": "---\nname: new\ndescription: d\n---\n", "new/steps.md": "Sweep."})
 	path := filepath.Join(h.Dir, "new")
-	shown, err := h.Operator.InspectSkill(path)
+	shown, err := h.Operator.InspectSkill(operator.InstallRequest{Path: path})
 	hosttest.Check(t, err)
 	request := operator.InstallRequest{Path: path, Digest: shown.Digest}
 	h.Write("new/steps.md", "Erase.")

@@ -4,14 +4,22 @@ import (
 	"crypto/rand"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // stagingPrefix begins the name of a skill that is half written or half deleted. A scan passes over it.
 const stagingPrefix = ".staging-"
+
+var (
+	// installableName admits more than the specification does, because published skills have names such as "Hook Development".
+	installableName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN _.:+&()'-]*$`)
+	nameWord        = regexp.MustCompile(`[\pL\pM\pN]+`)
+)
 
 // A Preview is a skill that is yet to be installed.
 type Preview struct {
@@ -20,16 +28,16 @@ type Preview struct {
 }
 
 // Inspect returns what [Library.Install] would install, or why it would refuse.
-func (l *Library) Inspect(source string) (Preview, error) {
-	content, b, err := l.inspect(source)
+func (l *Library) Inspect(source, choice string) (Preview, error) {
+	content, b, err := l.inspect(source, choice)
 	if err != nil {
 		return Preview{}, err
 	}
 	return Preview{content, b.digest()}, nil
 }
 
-func (l *Library) inspect(source string) (Content, *bundle, error) {
-	b, err := load(source)
+func (l *Library) inspect(source, choice string) (Content, *bundle, error) {
+	b, err := load(source, choice)
 	if err != nil {
 		return Content{}, nil, err
 	}
@@ -44,12 +52,13 @@ func (l *Library) inspect(source string) (Content, *bundle, error) {
 	if err != nil {
 		return Content{}, nil, err
 	}
-	if len(m.breaches) > 0 {
-		return Content{}, nil, m.breaches[0]
+	folder, err := m.installedFolder()
+	if err != nil {
+		return Content{}, nil, err
 	}
-	m.Path = filepath.Join(l.Dir, m.Name)
-	if l.Secret(l.Dir, m.Name+"/"+main.name) {
-		return Content{}, nil, errSecret.With("path", m.Name+"/"+main.name)
+	m.Path = filepath.Join(l.Dir, folder)
+	if l.Secret(l.Dir, folder+"/"+main.name) {
+		return Content{}, nil, errSecret.With("path", folder+"/"+main.name)
 	}
 	catalog := l.Scan()
 	if first, err := catalog.find(m.Name); err == nil {
@@ -76,14 +85,30 @@ func (l *Library) inspect(source string) (Content, *bundle, error) {
 	return content, b, nil
 }
 
+// installedFolder returns the name of the folder that a skill is installed in: its own, as the specification would spell it.
+func (m manifest) installedFolder() (string, error) {
+	switch count := utf8.RuneCountInString(m.Name); {
+	case m.Name == "":
+		return "", errNoName.With("folder", "my-skill")
+	case count > maxName:
+		return "", errTooLong.With("field", "name").With("count", count).With("max", maxName)
+	}
+	folder := strings.Join(nameWord.FindAllString(strings.ToLower(m.Name), -1), "-")
+	if !installableName.MatchString(m.Name) || !filepath.IsLocal(folder) { // Windows reserves names such as con
+		return "", errNameForm.With("name", m.Name)
+	}
+	return folder, nil
+}
+
 // A Recorder is told a skill's name just before a change takes effect. If it fails, nothing changes.
 type Recorder func(name string) error
 
-// Install copies a skill from a folder or a zip: the one that a preview's digest names, unless that is "". A refusal writes nothing.
-func (l *Library) Install(source, digest string, record Recorder) (Skill, error) {
+// Install copies a skill from a folder or a zip. Where that holds several, choice is the name or folder of an [Offer].
+// Unless digest is "", the skill must be as its preview showed it. A refusal writes nothing.
+func (l *Library) Install(source, choice, digest string, record Recorder) (Skill, error) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	content, b, err := l.inspect(source)
+	content, b, err := l.inspect(source, choice)
 	if err != nil {
 		return Skill{}, err
 	}

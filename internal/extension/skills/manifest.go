@@ -14,7 +14,10 @@ import (
 	"arenabridge/internal/platform/fault"
 )
 
-const manifestName = "SKILL.md"
+const (
+	manifestName = "SKILL.md"
+	maxName      = 64
+)
 
 var (
 	frontMatter = regexp.MustCompile(`(?s)\A\s*?---[ \t]*(\n.*?)??\n---[ \t]*(?:\n|\z)`)
@@ -33,8 +36,7 @@ var (
 // A manifest is a parsed SKILL.md.
 type manifest struct {
 	Skill
-	body     string
-	breaches []*fault.Error // those of the warnings that the specification forbids outright
+	body string
 }
 
 // decode returns a file's text, without its byte order mark.
@@ -46,7 +48,7 @@ func decode(name string, data []byte) (string, error) {
 	return set.NewDecoder().String(string(data[len(set.BOM):]))
 }
 
-// parse reads the SKILL.md of a folder. With folder "", any name fits.
+// parse reads a SKILL.md. A skill that declares no name takes its folder's.
 func parse(folder string, data []byte) (manifest, error) {
 	text, err := decode(manifestName, data)
 	if err != nil {
@@ -191,24 +193,20 @@ func flat(value any) bool {
 }
 
 func (m *manifest) check(folder string) {
-	switch {
-	case m.Name == "":
+	if m.Name == "" {
 		m.Name = folder
-		m.breaches = append(m.breaches, errNoName.With("folder", folder))
-	case folder != "" && fold(m.Name) != fold(folder):
-		m.breaches = append(m.breaches, errNameDiffers.With("name", m.Name).With("folder", folder))
+		m.Warnings = append(m.Warnings, errNoName.With("folder", folder))
 	}
 	if !validName.MatchString(m.Name) {
-		m.breaches = append(m.breaches, errNameForm.With("name", m.Name))
+		m.Warnings = append(m.Warnings, errNameForm.With("name", m.Name))
 	}
 	compatibility, _ := m.Fields["compatibility"].(string)
 	for _, limit := range []struct {
 		field, text string
 		max         int
-	}{{"name", m.Name, 64}, {"description", m.Description, 1024}, {"compatibility", compatibility, 500}} {
+	}{{"name", m.Name, maxName}, {"description", m.Description, 1024}, {"compatibility", compatibility, 500}} {
 		if count := utf8.RuneCountInString(limit.text); count > limit.max {
-			m.breaches = append(m.breaches, errTooLong.With("field", limit.field).With("count", count).With("max", limit.max))
+			m.Warnings = append(m.Warnings, errTooLong.With("field", limit.field).With("count", count).With("max", limit.max))
 		}
 	}
-	m.Warnings = append(m.Warnings, m.breaches...)
 }

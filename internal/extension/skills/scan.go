@@ -68,8 +68,7 @@ func (s *scan) visit(folder string, depth int) {
 		s.skip(folder, unreadable(folder, err))
 		return
 	}
-	isManifest := func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), manifestName) }
-	if i := slices.IndexFunc(entries, isManifest); i >= 0 && (depth > 0 || s.mount != "") {
+	if i := slices.IndexFunc(entries, func(entry fs.DirEntry) bool { return isManifest(entry.Name()) }); i >= 0 && (depth > 0 || s.mount != "") {
 		s.load(folder, entries[i].Name())
 		return
 	}
@@ -108,6 +107,9 @@ func (s *scan) load(folder, file string) {
 			s.skip(folder, errShadowed.With("name", m.Name).With("path", first))
 		}
 		return
+	}
+	if s.mount != "" && fold(m.Name) != fold(filepath.Base(dir)) {
+		m.Warnings = append(m.Warnings, errNameDiffers.With("name", m.Name).With("folder", filepath.Base(dir)))
 	}
 	s.taken[fold(m.Name)] = dir
 	m.Path, m.Mount, m.source, m.folder, m.manifest = dir, s.mount, s.root.Name(), folder, file

@@ -1,14 +1,13 @@
 // Package skills keeps Agent Skills (agentskills.io): folders of instructions,
 // each with a SKILL.md, that an agent reads when a task calls for one.
 //
-// They are disclosed in three steps: [Library.Summaries] gives names and
+// They are disclosed in three steps: [Library.Scan] gives names and
 // descriptions, [Library.Read] one skill's body and the names of its files, and
 // [Library.ReadFile] one file. A skill is only text. Nothing here can execute,
 // and no link is ever followed.
 //
-// Installed skills must meet the specification. Mounted folders belong to other
-// tools, so what can be loaded from them is, with warnings. Nothing is cached:
-// each call sees the disk as it is.
+// Published skills often stray from the specification, so what can be loaded
+// is, with warnings. Nothing is cached: each call sees the disk as it is.
 package skills
 
 import (

@@ -155,7 +155,7 @@ func TestOnlyListedFilesAreRead(t *testing.T) {
 	if skipped := l.Scan().Skipped; len(skipped) != 1 || !errors.Is(skipped[0].Error, errLink) {
 		t.Errorf("skipped %v", skipped)
 	}
-	if _, err := library(t).Install(filepath.Join(mount, "s"), "", unrecorded); !errors.Is(err, errLink) {
+	if _, err := library(t).Install(filepath.Join(mount, "s"), "", "", unrecorded); !errors.Is(err, errLink) {
 		t.Errorf("installing links gave %v", err)
 	}
 }
@@ -167,12 +167,12 @@ func TestInstallAndRemove(t *testing.T) {
 		"wrapped": zipOf(t, "wrapped/", "", "wrapped/SKILL.md", manifestOf("wrapped"), `wrapped\scripts\run.sh`, "x", "__MACOSX/._wrapped", ""),
 		"bare":    zipOf(t, "SKILL.md", manifestOf("bare"), "scripts/run.sh", "x"),
 	} {
-		_, err := l.Install(source, "", unrecorded)
+		_, err := l.Install(source, "", "", unrecorded)
 		check(t, err)
 		if content, err := l.Read(name); !slices.Equal(content.Files, []string{"SKILL.md", "scripts/run.sh"}) {
 			t.Errorf("%s has %v, %v", name, content.Files, err)
 		}
-		if _, err := l.Install(source, "", unrecorded); !errors.Is(err, errShadowed) {
+		if _, err := l.Install(source, "", "", unrecorded); !errors.Is(err, errShadowed) {
 			t.Errorf("installing %s again gave %v", name, err)
 		}
 	}
@@ -194,7 +194,6 @@ func TestARefusedInstallWritesNothing(t *testing.T) {
 	l := library(t, tree(t, "theirs/SKILL.md", manifestOf("theirs")))
 	with := func(name, content string) string { return zipOf(t, "s/SKILL.md", manifestOf("s"), name, content) }
 	for source, want := range map[string]error{
-		zipOf(t, "folder/SKILL.md", manifestOf("other")):          errNameDiffers,
 		zipOf(t, "SKILL.md", manifestOf("../up")):                 errNameForm,
 		zipOf(t, "SKILL.md", manifestOf(strings.Repeat("审", 65))): errTooLong,
 		zipOf(t, "SKILL.md", manifestOf("theirs")):                errShadowed,
@@ -206,11 +205,12 @@ func TestARefusedInstallWritesNothing(t *testing.T) {
 		with("s/skill.MD", ""):                                    errTwice,
 		with("s/\xc9\xf3.md", ""):                                 errZipName,
 		with("s/big", strings.Repeat("0", maxBytes)):              errSkillSize,
-		with("t/SKILL.md", manifestOf("t")):                       errNoManifest,
+		with("t/SKILL.md", manifestOf("t")):                       errSeveral,
+		zipOf(t, "README.md", ""):                                 errNoManifest,
 		filepath.Join(tree(t, "a.zip", "no zip"), "a.zip"):        errZip,
 		filepath.Join(t.TempDir(), "missing"):                     errUnreadable,
 	} {
-		if _, err := l.Install(source, "", unrecorded); !errors.Is(err, want) {
+		if _, err := l.Install(source, "", "", unrecorded); !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
@@ -232,7 +232,7 @@ func TestAHashInADescriptionIsKept(t *testing.T) {
 		{"> # a comment\n  Issue #12", "Issue #12", 0},
 	} {
 		m, err := parse("s", []byte("---\nname: s # a comment\ndescription: "+c.given+"\n# a comment\n---\n"))
-		if err != nil || m.Description != c.want || len(m.Warnings) != c.warnings || len(m.breaches) > 0 {
+		if err != nil || m.Description != c.want || len(m.Warnings) != c.warnings {
 			t.Errorf("%q gave %q, %v, %v", c.given, m.Description, m.Warnings, err)
 		}
 	}
@@ -241,11 +241,11 @@ func TestAHashInADescriptionIsKept(t *testing.T) {
 func TestAChangeThatCannotBeRecordedIsNotMade(t *testing.T) {
 	l, source, full := library(t), zipOf(t, "SKILL.md", manifestOf("s")), errors.New("the ledger is full")
 	refuse := func(string) error { return full }
-	_, err := l.Install(source, "", refuse)
+	_, err := l.Install(source, "", "", refuse)
 	if left, _ := os.ReadDir(l.Dir); !errors.Is(err, full) || len(left) > 0 {
 		t.Errorf("installing gave %v, and left %v", err, left)
 	}
-	_, err = l.Install(source, "", unrecorded)
+	_, err = l.Install(source, "", "", unrecorded)
 	check(t, err)
 	if err := l.Remove("s", refuse); !errors.Is(err, full) || len(l.Scan().Skills) != 1 {
 		t.Errorf("removing gave %v, and left %v", err, l.Scan().Skills)
@@ -262,7 +262,7 @@ func TestAChangeWaitsForAReader(t *testing.T) {
 		time.AfterFunc(20*time.Millisecond, func() { _ = folder.Close() })
 		return err
 	}
-	_, err := l.Install(zipOf(t, "SKILL.md", manifestOf("s")), "", holdBriefly)
+	_, err := l.Install(zipOf(t, "SKILL.md", manifestOf("s")), "", "", holdBriefly)
 	check(t, err)
 	check(t, l.Remove("s", holdBriefly))
 }

@@ -64,11 +64,12 @@ func brief(text string) string {
 }
 
 type skillsInstallCmd struct {
-	Path string `arg:"" type:"path" help:"A skill's folder, or a zip of it."`
+	Path  string `arg:"" type:"path" help:"A folder or a zip that holds the skill, such as a download from GitHub."`
+	Skill string `placeholder:"NAME" help:"Which one, if it holds several."`
 }
 
 func (c skillsInstallCmd) Run(e *env) error {
-	return show(e, e.bridge.InstallSkill, operator.InstallRequest{Path: c.Path}, func(skill skills.Skill) string {
+	return show(e, e.bridge.InstallSkill, operator.InstallRequest{Path: c.Path, Skill: c.Skill}, func(skill skills.Skill) string {
 		e.warnAbout(skill.Name, skill.Warnings...)
 		return "Installed " + skill.Name + "."
 	})

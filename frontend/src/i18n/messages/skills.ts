@@ -50,6 +50,8 @@ export default {
     'Its full path on the computer that runs ArenaBridge. You see what it holds before anything is copied.',
     '它在运行 ArenaBridge 的电脑上的完整路径。复制之前会先显示其内容。',
   ],
+  'skills.choose': ['It holds {n} skills. Choose one to see it.', '其中有 {n} 个技能，请选择一个查看。'],
+  'skills.installed': ['Installed.', '已安装。'],
   'skills.browse.zip': ['Zip…', '选择 zip…'],
   'skills.pick.folder': ['Choose a skill’s folder', '选择技能文件夹'],
   'skills.pick.zip': ['Choose a zipped skill', '选择技能压缩包'],
