@@ -15,9 +15,18 @@ const (
 	AdminPort = 48272
 )
 
-var errPortMoved = fault.Define(fault.Unavailable, "host.port_moved",
-	"Port {port} is taken, so the {listener} listener is at {url} this time.",
-	"Clients that name the usual port need this address. Those that use `arenabridge stdio` need nothing.")
+// portMoved says, for each listener, who is affected when its usual port is taken.
+var portMoved = map[string]*fault.Error{
+	"api": fault.Define(fault.Unavailable, "host.api_port_moved",
+		"Port {port} is taken, so the model gateway is at {url}/v1 this time.",
+		"An IDE that uses your models through ArenaBridge needs this address. Agents need nothing."),
+	"mcp": fault.Define(fault.Unavailable, "host.mcp_port_moved",
+		"Port {port} is taken, so the MCP server for local clients is at {url}/mcp this time.",
+		"Clients that name the usual port need this address. Those that use `arenabridge stdio` need nothing."),
+	"admin": fault.Define(fault.Unavailable, "host.admin_port_moved",
+		"Port {port} is taken, so the browser console is at {url} this time.",
+		"`arenabridge console` prints a link to it. The window and the command line need nothing."),
+}
 
 // URLs are where the local listeners are.
 type URLs struct {
@@ -64,7 +73,7 @@ func (h *Host) bind(name string, named *int, usual int) (*httpguard.Listener, er
 		return listener, nil
 	}
 	if listener, err = httpguard.Listen(name, 0); err == nil {
-		h.notice("port "+name, errPortMoved.With("port", usual).With("listener", name).With("url", listener.URL()))
+		h.notice("port "+name, portMoved[name].With("port", usual).With("url", listener.URL()))
 	}
 	return listener, err
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"arenabridge/internal/agent/gateway"
+	"arenabridge/internal/agent/modelrun"
 	"arenabridge/internal/host"
 )
 
@@ -16,28 +17,14 @@ type ModelTest struct {
 	OutputTokens *int   `json:"output_tokens"`
 }
 
-// TestModel asks a model for one word. It costs a few tokens, and is on the record.
+// TestModel asks a model for one tool call, and fails unless it makes it. It costs a few tokens, and is on the record.
 func (o *Operator) TestModel(alias string) (ModelTest, error) {
 	if o.host.Stopped() {
 		return ModelTest{}, host.ErrStopped
 	}
-	request, err := json.Marshal(map[string]any{"model": alias, "messages": []map[string]string{{"role": "user", "content": "Reply with the one word OK."}}})
-	if err != nil {
-		return ModelTest{}, err
-	}
 	began := time.Now()
-	answer, usage, err := o.host.Gateway.Complete(o.host.Context(), gateway.Caller{By: o.by}, request)
-	if err != nil {
-		return ModelTest{}, err
-	}
-	test := ModelTest{DurationMS: time.Since(began).Milliseconds(), InputTokens: usage.Input, OutputTokens: usage.Output}
-	var completion struct {
-		Choices []struct{ Message struct{ Content string } }
-	}
-	if json.Unmarshal(answer, &completion) == nil && len(completion.Choices) > 0 {
-		test.Reply = completion.Choices[0].Message.Content
-	}
-	return test, nil
+	reply, usage, err := modelrun.Probe(o.host.Context(), o.host.Gateway, alias, o.by)
+	return ModelTest{Reply: reply, DurationMS: time.Since(began).Milliseconds(), InputTokens: usage.Input, OutputTokens: usage.Output}, err
 }
 
 // ModelUsage returns each alias's use over the last so many days, or for 0,

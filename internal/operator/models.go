@@ -15,7 +15,8 @@ type ModelRequest struct {
 	BaseURL string `json:"base_url"`
 	Model   string `json:"model"`
 	KeyEnv  string `json:"key_env,omitempty"`
-	Key     string `json:"key,omitempty"` // goes to the OS keyring, and is never given back
+	Key     string `json:"key,omitempty"`   // goes to the OS keyring, and is never given back
+	Extra   string `json:"extra,omitempty"` // a JSON object of more fields for each request of a task
 }
 
 // A Model is a configured model. The list changes with the topic "settings".
@@ -30,8 +31,17 @@ func describeModel(model settings.Model) Model {
 	return Model{Model: model, Local: model.Local(), Destination: gateway.Destination(model), Warning: fault.From(gateway.CheckVariable(model))}
 }
 
+func (r ModelRequest) model() (settings.Model, error) {
+	extra, err := settings.ParseExtra(r.Extra)
+	return settings.Model{Alias: r.Alias, BaseURL: r.BaseURL, ID: r.Model, KeyEnv: r.KeyEnv, Keyring: strings.TrimSpace(r.Key) != "", Extra: extra}, err
+}
+
 func (r ModelRequest) addTo(section *settings.Gateway) (settings.Model, error) {
-	return section.Add(settings.Model{Alias: r.Alias, BaseURL: r.BaseURL, ID: r.Model, KeyEnv: r.KeyEnv, Keyring: strings.TrimSpace(r.Key) != ""})
+	model, err := r.model()
+	if err != nil {
+		return model, err
+	}
+	return section.Add(model)
 }
 
 // Models returns the configured models.

@@ -22,7 +22,7 @@ import (
 
 func TestAModelsKeyLivesInTheKeyring(t *testing.T) {
 	secretstest.Start(t)
-	h, model := withModel(t)
+	h, model := withModel(t, writeCall)
 	added, err := h.Operator.AddModel(operator.ModelRequest{Alias: "kept", BaseURL: model.BaseURL, Model: "real-id", Key: "sk-kept\r\n"})
 	if err != nil || !strings.Contains(added.Destination.Message, "on this machine") {
 		t.Fatalf("added %+v, %v", added, err)
@@ -30,7 +30,7 @@ func TestAModelsKeyLivesInTheKeyring(t *testing.T) {
 	_, err = h.Operator.SaveSettings(settings.Default())
 	hosttest.Check(t, err)
 	h.Restart()
-	if test, err := h.Operator.TestModel("kept"); err != nil || test.Reply != "finished" || model.Seen()[0].Header.Get("Authorization") != "Bearer sk-kept" {
+	if test, err := h.Operator.TestModel("kept"); err != nil || !strings.HasPrefix(test.Reply, "write_file {") || model.Seen()[0].Header.Get("Authorization") != "Bearer sk-kept" {
 		t.Fatalf("the test gave %+v, %v", test, err)
 	}
 	if file, err := os.ReadFile(h.Settings.Path()); err != nil || strings.Contains(string(file), "sk-kept") {

@@ -88,6 +88,7 @@ export interface ApproveRequest {
   digest?: string;
   tier?: string;
   remember?: boolean;
+  always?: boolean;
 }
 
 export interface BridgeConnection {
@@ -193,6 +194,15 @@ export interface CommandInputDetail {
   terminal_id: string;
   command: string;
   cwd: string;
+}
+
+export interface CommandPermit {
+  id: string;
+  command: string;
+  cwd: string;
+  terminal: boolean;
+  since: string;
+  grant_id?: string;
 }
 
 export interface ConnectRequest {
@@ -369,6 +379,7 @@ export interface GatewayTotal {
   input_tokens: number | null;
   output_tokens: number | null;
   unmetered: number;
+  prompts_cut: number;
   duration_ms: number;
   last: string;
 }
@@ -410,6 +421,7 @@ export interface ImportRequest {
 
 export interface InstallRequest {
   path: string;
+  skill?: string;
   digest?: string;
 }
 
@@ -533,9 +545,16 @@ export interface Model {
   model: string;
   key_env: string;
   keyring: boolean;
+  extra?: Record<string, unknown>;
   local: boolean;
   destination: FaultNotice | null;
   warning?: FaultError;
+}
+
+export interface ModelEdit {
+  alias: string;
+  to: ModelRequest;
+  keep_key?: boolean;
 }
 
 export interface ModelRequest {
@@ -544,6 +563,7 @@ export interface ModelRequest {
   model: string;
   key_env?: string;
   key?: string;
+  extra?: string;
 }
 
 export interface ModelTest {
@@ -577,13 +597,15 @@ export interface Operator {
   DisableLanguageServer(argument: string): Promise<Navigation>;
   Disconnect(): Promise<void>;
   Doctor(): Promise<DoctorReport>;
+  EditModel(argument: ModelEdit): Promise<Model>;
   EditSettings(argument: SettingsEdit): Promise<Settings>;
   EnableLanguageServer(argument: string): Promise<Navigation>;
   Events(argument: LedgerQuery): Promise<LedgerEvent[] | null>;
   FileHistory(argument: string): Promise<LedgerFileHistory>;
+  ForgetCommand(argument: string): Promise<void>;
   Grants(): Promise<Grant[] | null>;
   ImportServers(argument: ImportRequest): Promise<Import>;
-  InspectSkill(argument: string): Promise<SkillsPreview>;
+  InspectSkill(argument: InstallRequest): Promise<SkillsPreview>;
   InstallSkill(argument: InstallRequest): Promise<SkillsSkill>;
   ListFolder(argument: string): Promise<WorkspaceEntry[] | null>;
   LocalMCP(): Promise<LocalMCP>;
@@ -601,7 +623,9 @@ export interface Operator {
   Pair(argument: PairRequest): Promise<BridgeInvitation>;
   Pending(): Promise<Action[] | null>;
   PreviewModel(argument: ModelRequest): Promise<Model>;
+  PreviewModelEdit(argument: ModelEdit): Promise<Model>;
   ProxyPassword(): Promise<ProxyPassword>;
+  RememberedCommands(): Promise<CommandPermit[] | null>;
   RemoveLanguageServer(argument: string): Promise<Navigation>;
   RemoveModel(argument: string): Promise<void>;
   RemoveServer(argument: string): Promise<void>;
@@ -627,6 +651,7 @@ export interface Operator {
   Skill(argument: string): Promise<SkillsContent>;
   SkillFile(argument: SkillFileRequest): Promise<string>;
   Skills(): Promise<SkillsCatalog>;
+  SkillsIn(argument: string): Promise<SkillsOffer[] | null>;
   Status(): Promise<Status>;
   Stop(): Promise<void>;
   Task(argument: string): Promise<Task>;
@@ -750,6 +775,7 @@ export interface SettingsModel {
   model: string;
   key_env: string;
   keyring: boolean;
+  extra?: Record<string, unknown>;
 }
 
 export interface SettingsNavigation {
@@ -856,6 +882,13 @@ export interface SkillsContent {
   truncated: boolean;
 }
 
+export interface SkillsOffer {
+  name: string;
+  description: string;
+  folder: string;
+  error?: FaultError;
+}
+
 export interface SkillsPreview {
   name: string;
   description: string;
@@ -943,6 +976,13 @@ export interface TasksProgress {
   estimated: boolean;
   tool?: string;
   message?: string;
+  retry?: TasksRetry;
+  warning?: FaultNotice;
+}
+
+export interface TasksRetry {
+  cause: FaultError | null;
+  at: string;
 }
 
 export interface Token {

@@ -10,12 +10,20 @@
   import Problem from '../ui/Problem.svelte';
   import Remove from '../ui/Remove.svelte';
   import IdeSettings from './IdeSettings.svelte';
+  import ModelForm from './ModelForm.svelte';
 
   let { model }: { model: Model } = $props();
 
   const attempt = new Attempt();
   let answer = $state.raw<ModelTest>();
   let copying = $state(false);
+  let editing = $state(false);
+
+  /** A test says nothing of what the model is changed to. */
+  function edit() {
+    answer = attempt.fault = undefined;
+    editing = true;
+  }
 
   async function test() {
     answer = undefined;
@@ -34,6 +42,7 @@
       {t('models.test')}
     </button>
     <button class="button small" onclick={() => (copying = true)}>{t('models.ide')}</button>
+    <button class="button small" onclick={edit}>{t('edit')}</button>
     <Remove name={model.alias} effect={t('models.remove')} onremove={() => api.RemoveModel(model.alias)} />
   {/snippet}
   <Facts
@@ -46,6 +55,7 @@
           ? t('models.inVariable', { name: model.key_env })
           : t(model.keyring ? 'models.inKeyring' : 'models.source.none'),
       ],
+      [t('models.extra'), model.extra && JSON.stringify(model.extra), true],
     ]}
   />
   <Problem fault={model.warning} tone="warn" />
@@ -60,4 +70,5 @@
   {/if}
 </Card>
 
+{#if editing}<ModelForm editing={model} onclose={() => (editing = false)} />{/if}
 {#if copying}<IdeSettings alias={model.alias} onclose={() => (copying = false)} />{/if}

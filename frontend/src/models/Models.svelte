@@ -6,8 +6,8 @@
   import { t } from '../i18n/index.svelte';
   import Empty from '../ui/Empty.svelte';
   import Problem from '../ui/Problem.svelte';
-  import AddModel from './AddModel.svelte';
   import ModelCard from './ModelCard.svelte';
+  import ModelForm from './ModelForm.svelte';
   import Usage from './Usage.svelte';
 
   const models = live(['settings'], () => api.Models());
@@ -30,4 +30,4 @@
   <Empty icon={Cpu} title={t('models.none')} text={t('models.none.next')}>{@render add()}</Empty>
 {/if}
 
-{#if adding}<AddModel onclose={() => (adding = false)} />{/if}
+{#if adding}<ModelForm onclose={() => (adding = false)} />{/if}

@@ -2,6 +2,7 @@
   import { api } from '../api';
   import { leisurely, live } from '../api/live.svelte';
   import { t } from '../i18n/index.svelte';
+  import Note from '../ui/Note.svelte';
   import Problem from '../ui/Problem.svelte';
   import Segmented from '../ui/Segmented.svelte';
 
@@ -40,6 +41,9 @@
         {/each}
       </tbody>
     </table>
+    {#each usage.value.filter((total) => total.prompts_cut) as { alias, prompts_cut } (alias)}
+      <Note tone="warn">{t('usage.cut', { alias, n: prompts_cut })}</Note>
+    {/each}
     {#if unmetered}<p class="muted small">{t('usage.unmetered', { n: unmetered })}</p>{/if}
   {:else if usage.value}
     <p class="muted">{t('usage.none')}</p>

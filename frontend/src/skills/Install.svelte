@@ -107,6 +107,11 @@
   </TextField>
   {#if several}
     <p class="muted">{t('skills.choose', { n: offers.length })}</p>
-    <Choices label={t('tab.skills')} columns={2} options={offers.map(describe)} bind:value={() => chosen, choose} />
+    <Choices
+      label={t('tab.skills')}
+      columns={2}
+      options={offers.map(describe)}
+      bind:value={() => chosen, choose}
+    />
   {/if}
 </FormDialog>

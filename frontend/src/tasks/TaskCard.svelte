@@ -4,12 +4,13 @@
   import ScopeBadge from '../connect/ScopeBadge.svelte';
   import { toneOf } from '../events/describe';
   import { when } from '../i18n/format';
-  import { named, t } from '../i18n/index.svelte';
+  import { explain, named, t } from '../i18n/index.svelte';
   import Report from '../inspector/Report.svelte';
   import { view } from '../state/view.svelte';
   import Card from '../ui/Card.svelte';
   import Claim from '../ui/Claim.svelte';
   import Confirm from '../ui/Confirm.svelte';
+  import Countdown from '../ui/Countdown.svelte';
   import LongText from '../ui/LongText.svelte';
   import Note from '../ui/Note.svelte';
   import Problem from '../ui/Problem.svelte';
@@ -52,6 +53,14 @@
   {#if report.message || report.todos?.length}<Report progress={report} />{/if}
   {#if said}<Claim><LongText value={said} /></Claim>{/if}
   <Problem fault={task.error} tone={status === 'failed' ? 'bad' : 'warn'} />
+  <Problem fault={progress.warning} tone="warn" />
+  {#if progress.retry?.cause && status === 'running'}
+    <Note tone="warn">
+      <strong><Text value={explain(progress.retry.cause).message} /></strong>
+      {t('tasks.retry')}
+      <Countdown until={progress.retry.at} />
+    </Note>
+  {/if}
   {#if awaiting.length > 0}
     <Note tone="warn">
       {t('tasks.awaiting', { n: awaiting.length })}

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -8,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptrace"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -68,12 +70,15 @@ func (x *exchange) send(ctx context.Context, upstream http.RoundTripper, step *w
 		return nil, errUnreachable.With("host", x.model.Host()).With("cause", x.redact(err.Error()))
 	}
 	defer response.Body.Close()
-	body := &watchedBody{Reader: response.Body, dog: step, idle: x.deadlines.Idle}
+	body := bufio.NewReader(&watchedBody{Reader: response.Body, dog: step, idle: x.deadlines.Idle})
 
 	kind := strings.ToLower(response.Header.Get("Content-Type"))
 	succeeded := response.StatusCode/100 == 2
 	if succeeded && x.stream && !strings.HasPrefix(kind, "application/json") && !strings.HasPrefix(kind, "text/html") {
-		return x.passStream(body)
+		return x.passStream(body, x.emit)
+	}
+	if succeeded && !x.stream && beginsAStream(body) {
+		return x.gather(body)
 	}
 	whole, err := io.ReadAll(io.LimitReader(body, maxAnswer+1))
 	switch {
@@ -95,6 +100,17 @@ func (x *exchange) send(ctx context.Context, upstream http.RoundTripper, step *w
 		return nil, errNoStream.With("host", x.model.Host())
 	}
 	return whole, nil
+}
+
+// beginsAStream looks at the body itself, because servers that stream unasked don't all say so in a header.
+func beginsAStream(body *bufio.Reader) bool {
+	for {
+		start, _ := body.Peek(len("event:")) // whoever reads on meets the error
+		if len(start) == 0 || start[0] != '\n' && start[0] != '\r' {
+			return slices.ContainsFunc([]string{"data:", "event:", "id:", "retry:", ":"}, func(field string) bool { return bytes.HasPrefix(start, []byte(field)) })
+		}
+		_, _ = body.Discard(1) // it has been read already
+	}
 }
 
 // A watchdog cancels an exchange that misses its current deadline.

@@ -3,7 +3,8 @@
 // use is on the record.
 //
 // It changes two things in a request, the model's name and the key, and nothing
-// in an answer. Each request is a run whose execution owner is the client: a
+// in an answer, unless a stream must be made whole for a client that asked for none.
+// Each request is a run whose execution owner is the client: a
 // tool call is bytes on their way back to the caller, and this package imports
 // nothing that could execute one. The ledger gets the alias, the duration, the
 // tokens and the outcome, and never a word of the conversation.
@@ -114,31 +115,4 @@ func (g *Gateway) Model(alias string) (settings.Model, error) {
 		aliases = append(aliases, model.Alias)
 	}
 	return settings.Model{}, errNoSuchModel.With("alias", charset.Clip(alias, 80, "…")).With("aliases", strings.Join(aliases, ", "))
-}
-
-// A Caller is whom a request is recorded under.
-type Caller struct {
-	By ledger.By
-	// RunID names a run under way. Without it, the request is a run of its own, owned by the client.
-	RunID, WorkspaceID string
-}
-
-// Complete sends a request that doesn't stream, and returns the model's answer.
-func (g *Gateway) Complete(ctx context.Context, caller Caller, body []byte) (answer []byte, usage Usage, err error) {
-	if caller.RunID == "" {
-		var leave func()
-		if ctx, leave, err = g.enter(ctx); err != nil {
-			return nil, Usage{}, err
-		}
-		defer leave()
-	}
-	request, err := g.parse(body)
-	if err != nil {
-		return nil, Usage{}, err
-	}
-	usage, err = g.relay(ctx, caller, request, func(whole []byte) error {
-		answer = whole
-		return nil
-	})
-	return answer, usage, err
 }

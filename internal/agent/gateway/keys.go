@@ -19,6 +19,18 @@ func (g *Gateway) SaveKey(model settings.Model, key string) error {
 	return g.config.Secrets.Set(secretName(model), key)
 }
 
+// CopyKey gives a model the key that it had in the keyring under its earlier alias.
+func (g *Gateway) CopyKey(from, to settings.Model) error {
+	if secretName(from) == secretName(to) {
+		return nil
+	}
+	key, err := g.key(from)
+	if err != nil {
+		return err
+	}
+	return g.SaveKey(to, key)
+}
+
 // DeleteKey takes a model's key out of the keyring, if it has one there.
 func (g *Gateway) DeleteKey(model settings.Model) error {
 	if !model.Keyring {

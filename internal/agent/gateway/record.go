@@ -22,6 +22,8 @@ const (
 type Usage struct {
 	Input  *int `json:"prompt_tokens"`
 	Output *int `json:"completion_tokens"`
+	// PromptCut is set if Input shows that the model read only part of the request.
+	PromptCut bool `json:"-"`
 }
 
 // relay makes one request, on the record. It passes emit each event of a stream, or else the whole answer.
@@ -51,6 +53,9 @@ func (g *Gateway) relay(ctx context.Context, caller Caller, request request, emi
 
 	event.Type, event.Status, event.DurationMS = Finished, "done", max(1, time.Since(began).Milliseconds())
 	event.InputTokens, event.OutputTokens = x.usage.Input, x.usage.Output
+	if x.usage.PromptCut = promptWasCut(request.body, x.usage); x.usage.PromptCut {
+		event.Reason = ReasonPromptCut
+	}
 	if err != nil && (ctx.Err() != nil || errors.Is(err, errCallerGone)) {
 		event.Status = "cancelled"
 	} else if err != nil { // the status alone, as an upstream's words may quote the prompt
@@ -75,6 +80,7 @@ type Total struct {
 	InputTokens  *int64 `json:"input_tokens"`
 	OutputTokens *int64 `json:"output_tokens"`
 	Unmetered    int    `json:"unmetered"`
+	PromptsCut   int    `json:"prompts_cut"` // requests of which the model read only part
 	DurationMS   int64  `json:"duration_ms"`
 	Last         string `json:"last"`
 }
@@ -82,10 +88,11 @@ type Total struct {
 // Totals returns the use of each alias since a time, removed ones included.
 func (g *Gateway) Totals(since time.Time) ([]Total, error) {
 	return ledger.Collect(g.config.Ledger.DB, func(rows *sql.Rows) (t Total, err error) {
-		err = rows.Scan(&t.Alias, &t.Requests, &t.Failed, &t.Cancelled, &t.InputTokens, &t.OutputTokens, &t.Unmetered, &t.DurationMS, &t.Last)
+		err = rows.Scan(&t.Alias, &t.Requests, &t.Failed, &t.Cancelled, &t.InputTokens, &t.OutputTokens, &t.Unmetered, &t.DurationMS, &t.Last, &t.PromptsCut)
 		return t, err
 	}, `SELECT details ->> 'model', count(*), sum(details ->> 'status' = 'failed'), sum(details ->> 'status' = 'cancelled'),
 			sum(details ->> 'input_tokens'), sum(details ->> 'output_tokens'),
-			sum(details ->> 'status' = 'done' AND details ->> 'output_tokens' IS NULL), sum(details ->> 'duration_ms'), max(time)
-		FROM event_log WHERE type = 'model.finished' AND time >= ? GROUP BY 1 ORDER BY 1`, ledger.Timestamp(since))
+			sum(details ->> 'status' = 'done' AND details ->> 'output_tokens' IS NULL), sum(details ->> 'duration_ms'), max(time),
+			sum(details ->> 'reason' IS ?)
+		FROM event_log WHERE type = 'model.finished' AND time >= ? GROUP BY 1 ORDER BY 1`, ReasonPromptCut, ledger.Timestamp(since))
 }

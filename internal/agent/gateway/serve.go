@@ -27,6 +27,9 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// Refuse words the listener's own refusals, such as of a foreign Origin, in OpenAI's shape too.
+func (g *Gateway) Refuse(w http.ResponseWriter, err error) { (&reply{w: w}).fail(err) }
+
 func (g *Gateway) route(reply *reply, r *http.Request) error {
 	// Entering comes first, so that a request admitted just before a Stop is interrupted by it.
 	ctx, leave, err := g.enter(r.Context())

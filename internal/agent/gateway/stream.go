@@ -42,7 +42,7 @@ func (x *exchange) inspect(data []byte) (part, error) {
 
 // passStream emits each server-sent event as it is completed, so that a cut
 // never leaves half of one in front of the error. It returns the closing event.
-func (x *exchange) passStream(body io.Reader) ([]byte, error) {
+func (x *exchange) passStream(body io.Reader, emit func([]byte) error) ([]byte, error) {
 	events := bufio.NewScanner(body)
 	events.Buffer(nil, maxAnswer)
 	events.Split(splitEvents)
@@ -72,7 +72,7 @@ func (x *exchange) passStream(body io.Reader) ([]byte, error) {
 		for _, choice := range chunk.Choices {
 			finished[choice.Index] = finished[choice.Index] || choice.FinishReason != ""
 		}
-		if err := x.emit(event); err != nil {
+		if err := emit(event); err != nil {
 			return nil, err
 		}
 	}

@@ -58,11 +58,19 @@ type Task struct {
 
 // Progress is how far a model has got. It is zero for an agent's task.
 type Progress struct {
-	Steps     int    `json:"steps"` // requests to the model
-	Tokens    int    `json:"tokens"`
-	Estimated bool   `json:"estimated"`         // the model reported no usage, so Tokens is a guess
-	Tool      string `json:"tool,omitempty"`    // the call under way; "" while the model thinks
-	Message   string `json:"message,omitempty"` // what the model last said
+	Steps     int           `json:"steps"` // requests to the model
+	Tokens    int           `json:"tokens"`
+	Estimated bool          `json:"estimated"`         // the model reported no usage, so Tokens is a guess
+	Tool      string        `json:"tool,omitempty"`    // the call under way; "" while the model thinks
+	Message   string        `json:"message,omitempty"` // what the model last said
+	Retry     *Retry        `json:"retry,omitempty"`
+	Warning   *fault.Notice `json:"warning,omitempty"` // why its work may be unsound
+}
+
+// A Retry is a pause before a model that was busy or failing is asked again.
+type Retry struct {
+	Cause *fault.Error `json:"cause"`
+	At    string       `json:"at"`
 }
 
 func now() string { return ledger.Timestamp(time.Now()) }

@@ -5,6 +5,7 @@ package admin
 import (
 	"arenabridge/internal/action"
 	"arenabridge/internal/agent/gateway"
+	"arenabridge/internal/command"
 	"arenabridge/internal/extension/federation"
 	"arenabridge/internal/extension/skills"
 	"arenabridge/internal/extension/tasks"
@@ -75,6 +76,10 @@ func (c *Client) Disconnect() error { return c.do("Disconnect", nil) }
 
 func (c *Client) Doctor() (doctor.Report, error) { return ask[doctor.Report](c, "Doctor", nil) }
 
+func (c *Client) EditModel(arg operator.ModelEdit) (operator.Model, error) {
+	return ask[operator.Model](c, "EditModel", arg)
+}
+
 func (c *Client) EditSettings(arg operator.SettingsEdit) (operator.Settings, error) {
 	return ask[operator.Settings](c, "EditSettings", arg)
 }
@@ -91,13 +96,15 @@ func (c *Client) FileHistory(arg string) (ledger.FileHistory, error) {
 	return ask[ledger.FileHistory](c, "FileHistory", arg)
 }
 
+func (c *Client) ForgetCommand(arg string) error { return c.do("ForgetCommand", arg) }
+
 func (c *Client) Grants() ([]operator.Grant, error) { return ask[[]operator.Grant](c, "Grants", nil) }
 
 func (c *Client) ImportServers(arg operator.ImportRequest) (operator.Import, error) {
 	return ask[operator.Import](c, "ImportServers", arg)
 }
 
-func (c *Client) InspectSkill(arg string) (skills.Preview, error) {
+func (c *Client) InspectSkill(arg operator.InstallRequest) (skills.Preview, error) {
 	return ask[skills.Preview](c, "InspectSkill", arg)
 }
 
@@ -159,8 +166,16 @@ func (c *Client) PreviewModel(arg operator.ModelRequest) (operator.Model, error)
 	return ask[operator.Model](c, "PreviewModel", arg)
 }
 
+func (c *Client) PreviewModelEdit(arg operator.ModelEdit) (operator.Model, error) {
+	return ask[operator.Model](c, "PreviewModelEdit", arg)
+}
+
 func (c *Client) ProxyPassword() (operator.ProxyPassword, error) {
 	return ask[operator.ProxyPassword](c, "ProxyPassword", nil)
+}
+
+func (c *Client) RememberedCommands() ([]command.Permit, error) {
+	return ask[[]command.Permit](c, "RememberedCommands", nil)
 }
 
 func (c *Client) RemoveLanguageServer(arg string) (operator.Navigation, error) {
@@ -240,6 +255,10 @@ func (c *Client) SkillFile(arg operator.SkillFileRequest) (string, error) {
 }
 
 func (c *Client) Skills() (skills.Catalog, error) { return ask[skills.Catalog](c, "Skills", nil) }
+
+func (c *Client) SkillsIn(arg string) ([]skills.Offer, error) {
+	return ask[[]skills.Offer](c, "SkillsIn", arg)
+}
 
 func (c *Client) Status() (operator.Status, error) { return ask[operator.Status](c, "Status", nil) }
 

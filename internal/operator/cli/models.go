@@ -18,9 +18,10 @@ import (
 
 type modelsCmd struct {
 	Add      modelAddCmd      `cmd:"" help:"Add an OpenAI-compatible model."`
+	Edit     modelEditCmd     `cmd:"" help:"Change a model. What no flag names is kept."`
 	List     modelListCmd     `cmd:"" help:"List the models."`
 	Remove   modelRemoveCmd   `cmd:"" help:"Remove a model, and its key from the keyring."`
-	Test     modelTestCmd     `cmd:"" help:"Ask a model for one word."`
+	Test     modelTestCmd     `cmd:"" help:"Ask a model for one tool call, as a task would."`
 	Usage    modelUsageCmd    `cmd:"" help:"Total each model's requests and tokens."`
 	Settings modelSettingsCmd `cmd:"" help:"Print what to enter in WorkBuddy or TRAE."`
 }
@@ -34,10 +35,11 @@ type modelAddCmd struct {
 	BaseURL string `name:"base-url" required:"" placeholder:"URL" help:"Such as https://api.example.com/v1, or http://localhost:11434/v1 for Ollama."`
 	Model   string `required:"" placeholder:"ID" help:"The provider's own name for the model."`
 	KeyEnv  string `placeholder:"VAR" help:"The bridge's environment variable that holds the key. Without it, a key (or none) is read from stdin and kept in the OS keyring."`
+	Extra   string `placeholder:"JSON" help:"More fields for each request of a task, such as {\"temperature\": 0.2}."`
 }
 
 func (c modelAddCmd) Run(e *env) error {
-	request := operator.ModelRequest{Alias: c.Alias, BaseURL: c.BaseURL, Model: c.Model, KeyEnv: c.KeyEnv}
+	request := operator.ModelRequest{Alias: c.Alias, BaseURL: c.BaseURL, Model: c.Model, KeyEnv: c.KeyEnv, Extra: c.Extra}
 	model, err := e.bridge.PreviewModel(request)
 	if err == nil && c.KeyEnv == "" {
 		request.Key, err = e.readKey(model.Host())
@@ -48,10 +50,14 @@ func (c modelAddCmd) Run(e *env) error {
 	if err != nil {
 		return err
 	}
+	return e.printModel("Added", model)
+}
+
+func (e *env) printModel(outcome string, model operator.Model) error {
 	if model.Warning != nil && !e.json {
 		e.warn(model.Warning)
 	}
-	return e.print(model, fmt.Sprintf("Added %s (key: %s). %v", model.Alias, keySource(model), model.Destination))
+	return e.print(model, fmt.Sprintf("%s %s (key: %s). %v", outcome, model.Alias, keySource(model), model.Destination))
 }
 
 // readKey asks at a terminal without echo, and otherwise reads one line.
@@ -84,7 +90,7 @@ func (e *env) readKey(host string) (string, error) {
 		}
 		return key, err
 	case <-e.ctx.Done():
-		return "", fault.Newf(fault.Unavailable, "Interrupted: no model was added.").Hintf("Run the command again to add it.")
+		return "", fault.Newf(fault.Unavailable, "Interrupted: nothing was saved.").Hintf("Run the command again.")
 	}
 }
 
@@ -118,7 +124,7 @@ type modelTestCmd struct{ aliasArg }
 
 func (c modelTestCmd) Run(e *env) error {
 	return show(e, e.bridge.TestModel, c.Alias, func(t operator.ModelTest) string {
-		return fmt.Sprintf("It answered in %d ms: %s", t.DurationMS, oneLine(t.Reply))
+		return fmt.Sprintf("It made the tool call in %d ms: %s", t.DurationMS, oneLine(t.Reply))
 	})
 }
 
@@ -134,11 +140,11 @@ func (c modelUsageCmd) Run(e *env) error {
 		return strconv.FormatInt(*sum, 10)
 	}
 	return show(e, e.bridge.ModelUsage, int(c.Days), func(totals []gateway.Total) string {
-		heading := []string{"ALIAS", "REQUESTS", "FAILED", "TOKENS IN", "TOKENS OUT", "UNMETERED", "LAST"}
+		heading := []string{"ALIAS", "REQUESTS", "FAILED", "TOKENS IN", "TOKENS OUT", "UNMETERED", "PROMPTS CUT", "LAST"}
 		return table(totals, "No model has been used.", heading, func(t gateway.Total) []string {
 			return []string{
 				t.Alias, strconv.Itoa(t.Requests), strconv.Itoa(t.Failed),
-				tokens(t.InputTokens), tokens(t.OutputTokens), strconv.Itoa(t.Unmetered), localTime(t.Last, "-"),
+				tokens(t.InputTokens), tokens(t.OutputTokens), strconv.Itoa(t.Unmetered), strconv.Itoa(t.PromptsCut), localTime(t.Last, "-"),
 			}
 		})
 	})

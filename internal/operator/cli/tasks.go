@@ -66,9 +66,19 @@ type taskShowCmd struct{ taskID }
 func (c taskShowCmd) Run(e *env) error {
 	return show(e, e.bridge.Task, c.ID, func(t operator.Task) string {
 		text := facts("Id", t.ID, "Status", string(t.Status), "Why", taskError(t), "Holder", t.Holder, "Tier", t.Tier,
-			"Awaiting you", words(", ", t.Awaiting...), "Progress", taskProgress(t), "Task", t.Text)
+			"Awaiting you", words(", ", t.Awaiting...), "Progress", taskProgress(t), "Warning", taskWarning(t), "Task", t.Text)
 		return words("\n", text, t.Result)
 	})
+}
+
+func taskWarning(t operator.Task) string {
+	switch progress := t.Progress; {
+	case progress.Retry != nil && t.Status == tasks.Running:
+		return progress.Retry.Cause.Message + " It is asked again at " + localTime(progress.Retry.At, "") + "."
+	case progress.Warning != nil:
+		return progress.Warning.String()
+	}
+	return ""
 }
 
 func taskProgress(t operator.Task) string {

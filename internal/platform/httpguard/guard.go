@@ -22,21 +22,30 @@ const MaxBody = 8 << 20
 
 var errBodyTooLarge = fault.Newf(fault.TooLarge, "The request body is over the limit of 8 MiB.").Hintf("Send the work in smaller parts.")
 
+// A Refuser is a handler whose protocol has a shape of its own for errors. The guard's refusals take it too.
+type Refuser interface {
+	Refuse(w http.ResponseWriter, err error)
+}
+
 // guard refuses requests that were not meant for this listener.
 func (l *Listener) guard(next http.Handler) http.Handler {
+	refuse := WriteError
+	if own, ok := next.(Refuser); ok {
+		refuse = own.Refuse
+	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
 		switch origins := r.Header.Values("Origin"); {
 		case !l.knowsHost(r.Host):
-			WriteError(w, fault.Newf(fault.Forbidden, "This listener does not answer to the host name %q.", r.Host).
+			refuse(w, fault.Newf(fault.Forbidden, "This listener does not answer to the host name %q.", r.Host).
 				Hintf("Use the address that ArenaBridge gave. Behind your own tunnel, name its address with --public-url."))
 		case len(origins) > 1 || len(origins) == 1 && !l.knowsOrigin(origins[0]):
-			WriteError(w, fault.Newf(fault.Forbidden, "Requests from the web page %q are refused.", origins[0]).
+			refuse(w, fault.Newf(fault.Forbidden, "Requests from the web page %q are refused.", origins[0]).
 				Hintf("Call from a program that sends no Origin header."))
 		case r.ContentLength > MaxBody:
 			discard(w, r)
-			WriteError(w, errBodyTooLarge)
+			refuse(w, errBodyTooLarge)
 		default:
 			r.Body = http.MaxBytesReader(w, r.Body, MaxBody)
 			next.ServeHTTP(w, r)

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"encoding/json"
 	"net/netip"
 	"net/url"
 	"regexp"
@@ -23,6 +24,8 @@ type Model struct {
 	ID      string `json:"model"`   // the upstream's own name for it
 	KeyEnv  string `json:"key_env"` // the variable that holds its key
 	Keyring bool   `json:"keyring"` // its key is in the OS keyring; with neither, it needs none
+	// Extra are more fields for each request of a task or a test, such as temperature. A null leaves that field out.
+	Extra map[string]any `json:"extra,omitempty"`
 }
 
 // Deadlines bound one request to a model, in seconds.
@@ -55,6 +58,10 @@ var (
 		"That is not the name of an environment variable.", "Give the name alone, such as DEEPSEEK_API_KEY, and not the key itself.")
 	errTwoKeys = fault.Define(fault.Invalid, "gateway.model_two_keys",
 		"The model {value} has both a key and a variable for one.", "Give one of them.")
+	errExtra = fault.Define(fault.Invalid, "gateway.model_extra",
+		"The extra fields are not a JSON object: {cause}.", "Write them as in {\"temperature\": 0.2}.")
+	errExtraField = fault.Define(fault.Invalid, "gateway.model_extra_field",
+		"The field {value} can't be an extra one, because a task sets it.", "Take it out.")
 	errDeadline = fault.Define(fault.Invalid, "gateway.deadline_value",
 		"A deadline can't be {value} seconds.", "Use more than 0, and at most 86400.")
 )
@@ -83,6 +90,31 @@ func (g *Gateway) Add(model Model) (Model, error) {
 	}
 	g.Models = append(slices.Clip(g.Models), model)
 	return model, nil
+}
+
+// Replace checks and tidies a model, and puts it in the place of the one with an alias.
+func (g *Gateway) Replace(alias string, model Model) (Model, error) {
+	at := slices.IndexFunc(g.Models, func(m Model) bool { return strings.EqualFold(m.Alias, alias) })
+	if at < 0 {
+		return g.Add(model)
+	}
+	others := Gateway{Models: slices.Delete(slices.Clone(g.Models), at, at+1)}
+	model, err := others.Add(model)
+	if err == nil {
+		g.Models = slices.Replace(slices.Clone(g.Models), at, at+1, model)
+	}
+	return model, err
+}
+
+// ParseExtra reads a model's extra fields as they were typed. No text is no fields.
+func ParseExtra(text string) (extra map[string]any, _ error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return nil, nil
+	}
+	if err := json.Unmarshal([]byte(text), &extra); err != nil {
+		return nil, InField("extra", errExtra.Because(err))
+	}
+	return extra, nil
 }
 
 // Normalize checks and tidies the whole section.
@@ -122,6 +154,11 @@ func (m *Model) normalize() error {
 		return InField("key_env", errKeyEnv)
 	case m.KeyEnv != "" && m.Keyring:
 		return InField("key_env", errTwoKeys.With("value", m.Alias))
+	}
+	for _, name := range []string{"model", "messages", "tools"} {
+		if _, set := m.Extra[name]; set {
+			return InField("extra", errExtraField.With("value", name))
+		}
 	}
 	u.Host = strings.ToLower(u.Host)
 	m.BaseURL = u.String()

@@ -53,6 +53,8 @@ func (s *scene) addModel() upstream {
 		switch {
 		case r.Header.Get("Authorization") != "Bearer "+providerKey:
 			http.Error(w, "wrong key", http.StatusUnauthorized)
+		case len(r.Tools) == 1:
+			r.Answer(w, "Quite well", modeltest.Call("1", r.Tools[0].Function.Name, `{"word": "OK"}`))
 		case len(r.Tools) == 0:
 			r.Answer(w, "Quite well")
 		case r.Messages[len(r.Messages)-1]["role"] != "tool":
@@ -84,7 +86,7 @@ func (s *scene) addModel() upstream {
 	s.click("Add")
 	s.closed()
 	s.click("Test")
-	s.see("It answered in", "Quite well", "local 1 0 7 3")
+	s.see("It made the tool call in", "Quite well", "local 1 0 7 3")
 
 	s.t.Log("the settings that are copied for an IDE work, and their token is never on screen")
 	s.click("Use in an IDE")

@@ -13,6 +13,13 @@ export default {
   ],
   'models.add': ['Add a model…', '添加模型…'],
   'models.add.title': ['Add a model', '添加模型'],
+  'models.edit.title': ['Edit {alias}', '编辑 {alias}'],
+  'models.key.keep': ['Leave it empty to keep the saved key.', '留空则保留已保存的密钥。'],
+  'models.extra': ['Extra request fields', '附加请求字段'],
+  'models.extra.help': [
+    'Optional. A JSON object that is added to each request of a task.',
+    '可选。一个 JSON 对象，会加入任务的每次请求。',
+  ],
   'models.where': ['See where the data goes', '查看数据去向'],
   'models.url': ['Base URL', '接口地址'],
   'models.url.help': ['HTTPS, or plain HTTP on this computer.', '须为 HTTPS；本机地址可用 HTTP。'],
@@ -40,8 +47,8 @@ export default {
   'models.local': ['On this computer', '本机'],
   'models.remote': ['Leaves this computer', '数据会离开本机'],
   'models.test': ['Test', '测试'],
-  'models.testing': ['Asking it for one word…', '正在请它回答一个词…'],
-  'models.answered': ['It answered in {n} ms.', '已在 {n} 毫秒内回答。'],
+  'models.testing': ['Asking it to call a tool…', '正在请它调用工具…'],
+  'models.answered': ['It made the tool call in {n} ms.', '已在 {n} 毫秒内完成工具调用。'],
   'models.remove': [
     'IDEs and tasks can no longer use it. Any key that it has in the keyring is deleted.',
     'IDE 和任务将无法再使用它，密钥环中对应的密钥也会删除。',
@@ -75,6 +82,10 @@ export default {
   'usage.unmetered': [
     '{n} answer came with no count of tokens, so the sums leave it out.|{n} answers came with no count of tokens, so the sums leave them out.',
     '有 {n} 次回答未报告 token 数，没有计入合计。',
+  ],
+  'usage.cut': [
+    '{alias} seems to have read only part of {n} prompt. Give it a larger context: in Ollama, with OLLAMA_CONTEXT_LENGTH.|{alias} seems to have read only part of {n} prompts. Give it a larger context: in Ollama, with OLLAMA_CONTEXT_LENGTH.',
+    '{alias} 有 {n} 次似乎只读取了部分提示词。请加大它的上下文：Ollama 中可设置 OLLAMA_CONTEXT_LENGTH。',
   ],
   'usage.tokens': ['{input} tokens in, {output} out', '输入 {input}、输出 {output} token'],
   'usage.ms': ['{n} ms', '{n} 毫秒'],

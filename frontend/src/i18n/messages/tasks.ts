@@ -61,6 +61,7 @@ export default {
   'tasks.tokens': ['{n} tokens', '{n} 个 token'],
   'tasks.tokens.estimated': ['about {n} tokens (an estimate)', '约 {n} 个 token（估算）'],
   'tasks.calling': ['calling {tool}', '正在调用 {tool}'],
+  'tasks.retry': ['It is asked again in', '距离重试还有'],
   'tasks.thinking': ['waiting for the model', '正在等待模型'],
 
   'task.queued': ['Queued', '排队中'],

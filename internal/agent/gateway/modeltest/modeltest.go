@@ -90,7 +90,11 @@ func (r Request) Answer(w http.ResponseWriter, text string, calls ...Object) {
 		Send(w, Chunk(Object{"content": string(letter)}, nil))
 	}
 	for i, call := range calls {
-		function := call["function"].(Object)
+		function, sound := call["function"].(Object)
+		if !sound { // a model's mistake, which comes in one piece
+			Send(w, Chunk(Object{"tool_calls": []Object{call}}, nil))
+			continue
+		}
 		opening := Object{"index": i, "id": call["id"], "type": "function", "function": Object{"name": function["name"], "arguments": ""}}
 		Send(w, Chunk(Object{"tool_calls": []Object{opening}}, nil))
 		for _, letter := range function["arguments"].(string) {
