@@ -81,7 +81,7 @@ func (h *Host) AddServer(name string, server settings.Server, by ledger.By) erro
 		return nil
 	})
 	if _, saved := h.Settings.Get().Servers[name]; !added || !saved {
-		return errors.Join(err, federation.Forget(h.Secrets, sealed))
+		return errors.Join(err, federation.Forget(h.Secrets, sealed, h.Settings.Get().Servers))
 	}
 	return err
 }
@@ -100,7 +100,7 @@ func (h *Host) RemoveServer(name string, by ledger.By) error {
 	if err != nil {
 		return err
 	}
-	return federation.Forget(h.Secrets, removed)
+	return federation.Forget(h.Secrets, removed, h.Settings.Get().Servers)
 }
 
 // ChangeServer changes what the operator has chosen for a server's tools. what says how, for the ledger.

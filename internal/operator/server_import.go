@@ -46,9 +46,13 @@ func (o *Operator) ImportServers(request ImportRequest) (Import, error) {
 	if err != nil {
 		return Import{}, err
 	}
+	checkKeyring := sync.OnceValue(o.host.Secrets.Check)
 	for i, entry := range entries {
 		if entry.Error == nil {
 			entries[i].Error = fault.From(o.host.CheckServer(entry.Name, entry.Server))
+		}
+		if entries[i].Error == nil && federation.NeedsKeyring(entry.Server) {
+			entries[i].Error = fault.From(checkKeyring())
 		}
 	}
 	digest := federation.ImportDigest(entries)

@@ -29,6 +29,12 @@ type ServerRequest struct {
 	Headers map[string]string `json:"headers,omitempty"`
 }
 
+func (r ServerRequest) server() settings.Server {
+	return settings.Server{
+		Tier: strings.ToLower(r.Tier), Command: r.Command, Cwd: r.Cwd, Env: r.Env, URL: strings.TrimSpace(r.URL), SSE: r.SSE, Headers: r.Headers,
+	}
+}
+
 // AddServer saves a server for the grants issued from now on, and starts it to learn its tools.
 // One that fails to start is added all the same: its status says why. If the local grant is replaced, a warning says so.
 func (o *Operator) AddServer(request ServerRequest) (federation.Status, error) {
@@ -36,10 +42,7 @@ func (o *Operator) AddServer(request ServerRequest) (federation.Status, error) {
 		return federation.Status{}, err
 	}
 	local := o.localGrant()
-	err := o.host.AddServer(request.Name, settings.Server{
-		Tier: strings.ToLower(request.Tier), Command: request.Command, Cwd: request.Cwd, Env: request.Env,
-		URL: strings.TrimSpace(request.URL), SSE: request.SSE, Headers: request.Headers,
-	}, o.by)
+	err := o.host.AddServer(request.Name, request.server(), o.by)
 	if err != nil {
 		return federation.Status{}, err
 	}

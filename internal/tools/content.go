@@ -3,15 +3,18 @@ package tools
 import (
 	"slices"
 	"strings"
+
+	"arenabridge/internal/extension/federation"
 )
 
 // Content is what an answer says: text and images, in order.
 type Content []Part
 
-// A Part is a piece of text, or else an image.
+// A Part is a piece of text, an image, or something else that another server attached to its answer.
 type Part struct {
-	Text  string
-	Image *Image
+	Text       string
+	Image      *Image
+	Attachment *federation.Attachment
 
 	// masked says that Text has been through the mask, or is exempt from it.
 	masked bool
@@ -54,7 +57,7 @@ func (c Content) joined() (joined Content) {
 	return joined
 }
 
-func (p Part) isText() bool { return p.Image == nil }
+func (p Part) isText() bool { return p.Image == nil && p.Attachment == nil }
 
 // paragraphs joins the texts that are not empty, each starting on its own line.
 func paragraphs(texts ...string) string {

@@ -8,7 +8,11 @@ func (c *call) release(result Result) Result {
 		if content[i] = part; !part.masked {
 			content[i].Text = c.hide(part.Text)
 		}
+		if part.Attachment != nil {
+			content[i].Attachment = c.hideAttachment(*part.Attachment)
+		}
 	}
+	result.Structured = c.hideStructured(result.Structured)
 	result.Content = content.joined()
 	return result
 }

@@ -1,6 +1,8 @@
 package tools
 
 import (
+	"encoding/json/jsontext"
+
 	"arenabridge/internal/action"
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
@@ -12,6 +14,7 @@ const maxText = 64 << 10
 // A Result is a tool's answer. Its text suffices alone; Meta is for programs.
 type Result struct {
 	Content     Content
+	Structured  jsontext.Value // another server's structuredContent
 	IsError     bool
 	Meta        Meta
 	UnknownTool bool

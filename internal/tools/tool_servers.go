@@ -66,8 +66,8 @@ func (c *call) forward(ctx context.Context, t federation.Tool, args arguments) (
 		Detail: federation.CallDetail{
 			Server: t.Server, Tool: t.Name, Description: t.Description, ToolDigest: t.Digest, ReadOnly: t.ReadOnly, Arguments: string(exact),
 		},
-		Run: func(ctx context.Context, _ action.Approval) action.Outcome {
-			text, err := c.Servers.Call(ctx, t, exact, func() error {
+		Run: func(ctx context.Context, approval action.Approval) action.Outcome {
+			answer, err := c.Servers.Call(ctx, t, exact, func() error {
 				_, err := c.offered(t) // its read-only mark may have been withdrawn while it waited
 				return err
 			})
@@ -77,7 +77,7 @@ func (c *call) forward(ctx context.Context, t federation.Tool, args arguments) (
 			} else if err != nil {
 				outcome = action.Failure(err)
 			}
-			outcome.Output = []byte(text)
+			outcome.Output, outcome.Result = []byte(answer.Text), heldMark{c.Servers.Answers.Hold(approval.ID, answer)}
 			return outcome
 		},
 	}
@@ -90,7 +90,15 @@ func (c *call) forward(ctx context.Context, t federation.Tool, args arguments) (
 	if t.AlwaysAllow {
 		spec.AllowedBy = ledger.AutoRemembered
 	}
+	unfinished, finished := context.WithCancel(c.Servers.Lifetime(t))
+	spec.Release = func(string) { finished() }
 	view, joined, err := c.Actions.Submit(spec)
+	if err != nil || joined {
+		finished()
+	} else {
+		// Nobody should be asked to approve a call of a server that is gone. A call that has finished is left as it is.
+		context.AfterFunc(unfinished, func() { c.Actions.Abort(view.ID, action.Failure(context.Cause(unfinished))) })
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -131,5 +139,8 @@ func (c *call) callAnswer(view action.View, offset int) (Result, error) {
 	page := pageOf(c.hide(string(output)), offset, pageRoom).result("wait_for with id " + view.ID + " and")
 	result := answer(view, page.Content.String())
 	result.Meta.Truncated = page.Meta.Truncated
+	if offset == 0 {
+		result = c.attach(result, view)
+	}
 	return result, err
 }

@@ -598,6 +598,7 @@ export interface Operator {
   Disconnect(): Promise<void>;
   Doctor(): Promise<DoctorReport>;
   EditModel(argument: ModelEdit): Promise<Model>;
+  EditServer(argument: ServerEdit): Promise<FederationStatus>;
   EditSettings(argument: SettingsEdit): Promise<Settings>;
   EnableLanguageServer(argument: string): Promise<Navigation>;
   Events(argument: LedgerQuery): Promise<LedgerEvent[] | null>;
@@ -643,6 +644,7 @@ export interface Operator {
   Say(argument: SayRequest): Promise<ToolsMessage[] | null>;
   Seen(argument: string): Promise<LedgerSeenFile[] | null>;
   SeenOrChanged(argument: string[]): Promise<LedgerSeenFile[] | null>;
+  ServerSettings(argument: string): Promise<ServerRequest>;
   Servers(): Promise<FederationStatus[] | null>;
   SetProxyPassword(argument: string): Promise<void>;
   SetTunnelToken(argument: string): Promise<void>;
@@ -726,6 +728,11 @@ export interface Sandbox {
 export interface SayRequest {
   text: string;
   grant?: string;
+}
+
+export interface ServerEdit {
+  name: string;
+  to: ServerRequest;
 }
 
 export interface ServerRequest {

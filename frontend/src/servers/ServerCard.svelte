@@ -1,7 +1,7 @@
 <script lang="ts">
   import { api } from '../api';
   import { Attempt } from '../api/attempt.svelte';
-  import type { FederationStatus } from '../api/types.gen';
+  import type { FederationStatus, ServerRequest } from '../api/types.gen';
   import { commandLine } from '../code/commandLine';
   import ScopeBadge from '../connect/ScopeBadge.svelte';
   import { toneOf } from '../events/describe';
@@ -12,6 +12,7 @@
   import Problem from '../ui/Problem.svelte';
   import Remove from '../ui/Remove.svelte';
   import Warnings from '../ui/Warnings.svelte';
+  import EditServer from './EditServer.svelte';
   import { warnOfGrant } from './localGrant';
   import OldMark from './OldMark.svelte';
   import ToolRow from './ToolRow.svelte';
@@ -19,6 +20,8 @@
   let { server }: { server: FederationStatus } = $props();
 
   const attempt = new Attempt();
+  let saved = $state.raw<ServerRequest>();
+  const edit = () => attempt.run(async () => (saved = await api.ServerSettings(server.name)));
   const tools = $derived(server.tools ?? []);
   const allowed = $derived(tools.filter((tool) => tool.always_allow).length);
 </script>
@@ -36,6 +39,7 @@
     >
       {t('servers.restart')}
     </button>
+    <button class="button small" disabled={attempt.busy} onclick={edit}>{t('edit')}</button>
     <Remove name={server.name} effect={t('servers.remove')} onremove={() => api.RemoveServer(server.name)} />
   {/snippet}
   <Facts
@@ -68,6 +72,8 @@
     <p class="muted">{t('servers.noTools')}</p>
   {/if}
 </Card>
+
+{#if saved}<EditServer {saved} onclose={() => (saved = undefined)} />{/if}
 
 <style>
   .marks {

@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"arenabridge/internal/access"
+	"arenabridge/internal/extension/federation"
 	"arenabridge/internal/tools"
 )
 
@@ -112,6 +113,9 @@ func present(result tools.Result) (*mcp.CallToolResult, error) {
 	for _, part := range result.Content {
 		presented.Content = append(presented.Content, presentPart(part))
 	}
+	if result.Structured != nil {
+		presented.StructuredContent = result.Structured
+	}
 	presented.Meta = &mcp.Meta{AdditionalFields: map[string]any{"arenabridge": result.Meta}}
 	return presented, nil
 }
@@ -120,7 +124,25 @@ func presentPart(part tools.Part) mcp.Content {
 	if part.Image != nil {
 		return mcp.NewImageContent(base64.StdEncoding.EncodeToString(part.Image.Data), part.Image.MIMEType)
 	}
+	if part.Attachment != nil {
+		return presentAttachment(*part.Attachment)
+	}
 	return mcp.NewTextContent(part.Text)
+}
+
+func presentAttachment(a federation.Attachment) mcp.Content {
+	data := base64.StdEncoding.EncodeToString(a.Data)
+	switch {
+	case a.Kind == federation.Image:
+		return mcp.NewImageContent(data, a.MIMEType)
+	case a.Kind == federation.Audio:
+		return mcp.NewAudioContent(data, a.MIMEType)
+	case a.Kind == federation.Link:
+		return mcp.NewResourceLink(a.URI, a.Name, "", a.MIMEType)
+	case a.Data != nil:
+		return mcp.NewEmbeddedResource(mcp.BlobResourceContents{URI: a.URI, MIMEType: a.MIMEType, Blob: data})
+	}
+	return mcp.NewEmbeddedResource(mcp.TextResourceContents{URI: a.URI, MIMEType: a.MIMEType, Text: a.Text})
 }
 
 // An unknownToolError is, by the specification, an error of the protocol

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -30,35 +29,32 @@ func (p *Pool) Refresh(ctx context.Context, t Tool) error {
 }
 
 // Call calls a tool, if it is still as t describes it and permit, asked at the last moment, agrees.
-// It returns the answer as text. If the tool says that it failed, there is both text and an error.
-func (p *Pool) Call(ctx context.Context, t Tool, arguments json.RawMessage, permit func() error) (string, error) {
+// If the tool says that it failed, there is both an answer and an error.
+func (p *Pool) Call(ctx context.Context, t Tool, arguments json.RawMessage, permit func() error) (Answer, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, callTimeout, errCall.With("tool", t.FullName).With("cause", "five minutes have passed."))
 	defer cancel()
-	return within(ctx, func(ctx context.Context) (string, error) {
+	return within(ctx, func(ctx context.Context) (Answer, error) {
 		l, err := p.refresh(ctx, t)
 		if err != nil {
-			return "", err
+			return Answer{}, err
 		}
 		if !slices.ContainsFunc(p.Tools([]string{t.pin}), func(now Tool) bool { return now.Digest == t.Digest }) {
-			return "", ErrChanged.With("tool", t.FullName)
+			return Answer{}, ErrChanged.With("tool", t.FullName)
 		}
 		if err := permit(); err != nil {
-			return "", err
+			return Answer{}, err
 		}
 		ctx, cancel := l.bind(ctx)
 		defer cancel()
-		result, err := l.client.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: t.Name, Arguments: arguments}})
+		var answer Answer
+		result, err := l.client.CallTool(context.WithValue(ctx, answerKey{}, &answer), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: t.Name, Arguments: arguments}})
 		if err != nil {
-			return "", errCall.With("tool", t.FullName).With("cause", l.safe(l.explain(err))+".")
+			return Answer{}, errCall.With("tool", t.FullName).With("cause", l.safe(l.explain(err))+".")
 		}
 		if result.IsError {
 			err = errToolFailed.With("tool", t.FullName)
 		}
-		var text strings.Builder
-		for _, content := range result.Content { // sift has rendered it
-			text.WriteString(mcp.GetTextFromContent(content))
-		}
-		return text.String(), err
+		return answer, err
 	})
 }
 

@@ -1,6 +1,7 @@
 package federation
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -74,8 +75,8 @@ func (l *link) spawn(config settings.Server) (transport.Interface, func(), error
 		defer close(logged)
 		_, _ = io.Copy(&l.log, &metered{ReadCloser: tree.Stderr, link: l, budget: newBudget()}) // it ends with the child
 	}()
-	go func() { l.end(errExited.With("name", l.name).With("code", tree.Wait().Code)) }()
-	stdout := &metered{ReadCloser: tree.Stdout, link: l, budget: newBudget(), messages: true}
+	l.tree = tree
+	stdout := &messageReader{lines: bufio.NewReader(&metered{ReadCloser: tree.Stdout, link: l, budget: newBudget(), messages: true}), log: &l.log}
 	return siftedStdio{transport.NewIO(stdout, impatient{tree.Stdin, l}, nil), l}, func() {
 		tree.Wait()
 		select {
@@ -84,6 +85,13 @@ func (l *link) spawn(config settings.Server) (transport.Interface, func(), error
 		}
 		tree.Close()
 	}, nil
+}
+
+// watchChild ends the link when its child, if it has one, exits.
+func (l *link) watchChild() {
+	if tree := l.tree; tree != nil {
+		go func() { l.end(errExited.With("name", l.name).With("code", tree.Wait().Code)) }()
+	}
 }
 
 // explain gives a child whose pipe has closed a moment to exit, as its code says more.

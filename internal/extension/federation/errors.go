@@ -39,6 +39,8 @@ var (
 	errSecretInURL = fault.Define(fault.Invalid, "federation.secret_in_url",
 		"Part of the URL looks like a secret, and that part is saved in plain text.",
 		"If it is one, give it as a header, or write a dollar sign and an environment variable's name in braces.")
+	errSecretElsewhere = fault.Define(fault.Invalid, "federation.secret_elsewhere",
+		"The saved secrets were given for another address, so they are not sent to this one.", "Give the values again, in place of the references to the keyring.")
 	errSelf = fault.Define(fault.Forbidden, "federation.self",
 		"The server {name} is ArenaBridge itself. Through it, an agent would borrow the local clients' reach.", "Leave it out.")
 	errImport = fault.Define(fault.Invalid, "federation.import",
@@ -61,6 +63,8 @@ var (
 		"The server {name} exited with code {code}.", "It starts again at the next call. The operator can see its log.")
 	errStopped = fault.Define(fault.Unavailable, "federation.stopped",
 		"The server was stopped.", "It starts again at the next call, unless it was removed.")
+	errRemoved = fault.Define(fault.Unavailable, "federation.removed",
+		"The operator removed or changed the server {name} while this call waited. It was not sent.", "List the tools again to see what is left.")
 	errCall = fault.Define(fault.Unavailable, "federation.call",
 		"The call of {tool} gave no result: {cause}", "It may have had an effect all the same: check before repeating it.")
 	errToolFailed = fault.Define(fault.Invalid, "federation.tool_failed",

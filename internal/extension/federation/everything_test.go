@@ -33,7 +33,7 @@ func TestEverything(t *testing.T) {
 		{"echo", hosttest.Args{"message": "你好"}, "你好"},
 		{"get-sum", hosttest.Args{"a": -2, "b": 44.5}, "42.5"},
 		{"get-env", nil, "PATH"},
-		{"get-tiny-image", nil, "[Left out: image/png"},
+		{"get-tiny-image", nil, "[Image: image/png"},
 		{"get-resource-links", hosttest.Args{"count": 1}, "[Link: "},
 		{"get-resource-reference", nil, "[Resource: "},
 		{"get-structured-content", hosttest.Args{"location": "Chicago"}, "temperature"},

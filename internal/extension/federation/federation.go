@@ -15,6 +15,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"arenabridge/internal/platform/fault"
@@ -42,6 +43,8 @@ type Config struct {
 
 // A Pool holds the configured servers, and starts each when it is first needed.
 type Pool struct {
+	Answers HeldAnswers
+
 	config Config
 	links  sync.Map // every *link that is not yet gone
 
@@ -49,9 +52,12 @@ type Pool struct {
 	servers map[string]*server
 }
 
-// A server is one configuration's state. The pool's lock guards all but name and pin.
+// A server is one configuration's state. The pool's lock guards what can change, legacy aside.
 type server struct {
 	name, pin string
+	life      context.Context // ends when the settings no longer have it
+	end       context.CancelCauseFunc
+	legacy    atomic.Bool // it does not survive the probe for the modern era
 	settings.Server
 	listing
 	link    *link // the latest, if any
@@ -72,6 +78,7 @@ func (p *Pool) lock() (unlock func()) {
 			if s.link != nil {
 				s.link.end(errStopped)
 			}
+			s.end(errRemoved.With("name", name))
 			_ = os.Remove(p.cachePath(s)) // nothing reads it again
 			delete(p.servers, name)
 		}
@@ -79,11 +86,23 @@ func (p *Pool) lock() (unlock func()) {
 	for name, now := range configured {
 		if p.servers[name] == nil {
 			s := &server{name: name, pin: pin(name, now)}
+			s.life, s.end = context.WithCancelCause(context.Background())
 			p.servers[name], s.listing = s, p.recall(s)
 		}
 		p.servers[name].Server = now
 	}
 	return p.mu.Unlock
+}
+
+// Lifetime returns a context that ends, with the reason as its cause, when a tool's server is removed or changed.
+func (p *Pool) Lifetime(t Tool) context.Context {
+	defer p.lock()()
+	if s := p.servers[t.Server]; s != nil && s.pin == t.pin {
+		return s.life
+	}
+	ended, end := context.WithCancelCause(context.Background())
+	end(errRemoved.With("name", t.Server))
+	return ended
 }
 
 // Sync ends the servers that the settings no longer have, and announces the change.
@@ -153,7 +172,7 @@ type Status struct {
 	State    State          `json:"state"`
 	Protocol string         `json:"protocol,omitempty"` // while ready
 	Error    *fault.Error   `json:"error,omitempty"`
-	Log      string         `json:"log,omitempty"` // the end of what it wrote to stderr
+	Log      string         `json:"log,omitempty"` // the end of what it printed besides messages
 	Tools    []Tool         `json:"tools"`         // as last listed
 	Unlisted []Mark         `json:"unlisted"`      // the marks on tools that are not among those
 	Warnings []*fault.Error `json:"warnings"`      // of its settings, and why some tools are left out

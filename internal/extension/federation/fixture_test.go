@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -40,6 +41,8 @@ func play(role, arg string) {
 	case "crash":
 		fmt.Fprintln(os.Stderr, "bad key", os.Getenv("KEY"))
 		os.Exit(3)
+	case "quirk":
+		playQuirk(arg)
 	case "mute":
 		_, _ = io.Copy(io.Discard, os.Stdin)
 	case "flood", "endless":
@@ -149,3 +152,13 @@ func approved(t *testing.T, h *hosttest.Host, agent *hosttest.Agent, tool string
 	h.Approve(asked.ID)
 	return outcome()
 }
+
+type bearer string
+
+func (token bearer) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.Header.Set("Authorization", "Bearer "+string(token))
+	return http.DefaultTransport.RoundTrip(request)
+}
+
+func bearing(token string) *http.Client { return &http.Client{Transport: bearer(token)} }

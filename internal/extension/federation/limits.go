@@ -87,7 +87,7 @@ func (w impatient) Write(p []byte) (int, error) {
 	return w.WriteCloser.Write(p)
 }
 
-// A tail keeps the end of a child's stderr, and the secrets that must not be shown in it.
+// A tail keeps the end of what a child prints besides messages, and the secrets that must not be shown in it.
 type tail struct {
 	mu   sync.Mutex
 	data []byte
@@ -101,6 +101,12 @@ func (t *tail) Write(p []byte) (int, error) {
 	t.data = append(t.data, p...)
 	t.data = t.data[max(0, len(t.data)-2*maxLog):]
 	return len(p), nil
+}
+
+func (t *tail) reset() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.data = nil
 }
 
 func (t *tail) String() string {

@@ -12,6 +12,7 @@ import (
 
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/proc"
 	"arenabridge/internal/platform/proxy"
 	"arenabridge/internal/platform/settings"
 )
@@ -35,6 +36,7 @@ type link struct {
 	client *client.Client // set before ready
 	listed bool           // set before ready: it gave its tools
 	child  bool
+	tree   *proc.Tree // of a child
 
 	disowned atomic.Bool // an HTTP server no longer knows our session
 }
@@ -72,20 +74,18 @@ func (p *Pool) connect(s *server) *link {
 func (p *Pool) serve(s *server, l *link, config settings.Server) {
 	slow := time.AfterFunc(startTimeout, func() { l.fail(errors.New("it was not ready within two minutes")) })
 	defer slow.Stop()
-	carrier, hangUp, err := l.dial(p.config.Secrets, config)
-	if err != nil {
-		l.fail(err)
-		return
+	hangUp, err := p.open(l, config, s.legacy.Load())
+	if l.tree != nil && err != nil && l.ctx.Err() == nil && !s.legacy.Load() && !errors.Is(err, errSelf) {
+		// Servers on some SDKs exit at server/discover, the probe for the modern era. They get a second life with no probe.
+		l.tree.Kill()
+		hangUp()
+		l.log.reset()
+		hangUp, err = p.open(l, config, true)
+		s.legacy.Store(err == nil)
 	}
 	defer hangUp()
-	l.client = client.NewClient(carrier, client.WithInvalidToolHandler(noteMalformed))
-	l.client.OnConnectionLost(l.fail)
-	l.client.OnNotification(func(notice mcp.JSONRPCNotification) {
-		if notice.Method == mcp.MethodNotificationToolsListChanged {
-			l.relist()
-		}
-	})
-	if err = l.greet(p.config.Version); err == nil {
+	l.watchChild()
+	if err == nil {
 		err = p.list(l.ctx, s, l)
 	}
 	if l.listed = err == nil; err != nil && !errors.Is(err, errList) {
@@ -98,6 +98,24 @@ func (p *Pool) serve(s *server, l *link, config settings.Server) {
 	for received(l.ctx, l.stale) && received(l.ctx, time.After(relistPause)) {
 		_ = p.list(l.ctx, s, l) // each call lists again, and reports what goes wrong
 	}
+}
+
+// open dials a server and greets it. hangUp is never nil, and returns when all is closed.
+func (p *Pool) open(l *link, config settings.Server, legacy bool) (hangUp func(), err error) {
+	l.tree = nil
+	carrier, hangUp, err := l.dial(p.config.Secrets, config)
+	if err != nil {
+		l.fail(err)
+		return func() {}, err
+	}
+	l.client = client.NewClient(carrier, client.WithInvalidToolHandler(noteMalformed))
+	l.client.OnConnectionLost(l.fail)
+	l.client.OnNotification(func(notice mcp.JSONRPCNotification) {
+		if notice.Method == mcp.MethodNotificationToolsListChanged {
+			l.relist()
+		}
+	})
+	return hangUp, l.greet(p.config.Version, legacy)
 }
 
 // relist has the tools listed again soon.
@@ -120,12 +138,15 @@ func received[T any](ctx context.Context, values <-chan T) bool {
 
 // greet settles on the newest era that the server speaks. We declare no
 // capability, so it can't ask for our files, a model or the operator's input.
-func (l *link) greet(version string) error {
+func (l *link) greet(version string, legacy bool) error {
 	if err := l.client.Start(l.ctx); err != nil {
 		return err
 	}
 	var request mcp.InitializeRequest
 	request.Params.ClientInfo = mcp.Implementation{Name: "arenabridge", Version: version}
+	if legacy {
+		request.Params.ProtocolVersion = mcp.LATEST_LEGACY_PROTOCOL_VERSION
+	}
 	result, err := l.client.Initialize(l.ctx, request)
 	// mcp-go gives up on a server that understands the modern probe, but offers only older versions.
 	if _, older := errors.AsType[mcp.UnsupportedProtocolVersionError](err); older {

@@ -2,7 +2,6 @@ package federation
 
 import (
 	"crypto/rand"
-	"errors"
 	"maps"
 	"os"
 	"regexp"
@@ -39,7 +38,7 @@ func Seal(store secrets.Store, s settings.Server) (settings.Server, error) {
 	var failure error
 	var stored []string
 	sealed := rewrite(s, func(value string) string {
-		if failure != nil || value == "" || reference.MatchString(value) {
+		if failure != nil || !sealable(value) {
 			return value
 		}
 		id := strings.ToLower(rand.Text())
@@ -57,22 +56,14 @@ func Seal(store secrets.Store, s settings.Server) (settings.Server, error) {
 	return settings.Server{}, failure
 }
 
+func sealable(value string) bool { return value != "" && !reference.MatchString(value) }
+
 // references returns the matches of [reference] in all the parts of a server that are filled.
 func references(s settings.Server) (matches [][]string) {
 	for _, text := range slices.Concat(s.Command, []string{s.URL}, slices.Collect(maps.Values(s.Env)), slices.Collect(maps.Values(s.Headers))) {
 		matches = append(matches, reference.FindAllStringSubmatch(text, -1)...)
 	}
 	return matches
-}
-
-// Forget deletes a server's secrets from the keyring.
-func Forget(store secrets.Store, s settings.Server) (err error) {
-	for _, match := range references(s) {
-		if match[1] == "keyring" {
-			err = errors.Join(err, store.Delete(secretName(match[2])))
-		}
-	}
-	return err
 }
 
 // Variables returns the environment variables that servers take secrets from, which commands should not see.

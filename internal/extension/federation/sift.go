@@ -38,10 +38,13 @@ func (t siftedHTTP) SendRequest(ctx context.Context, request transport.JSONRPCRe
 	return t.link.sift(ctx, t.StreamableHTTP, request)
 }
 
+// answerKey finds, in a call's context, where its answer goes.
+type answerKey struct{}
+
 // A listRefusal is a live server's own answer that it has no list of tools to give.
 type listRefusal struct{ error }
 
-// sift sends a request. Of a listing it leaves the tools that can be decoded, and of a call's result, one text.
+// sift sends a request. Of a listing it leaves the tools that can be decoded, and it reads a call's result itself.
 func (l *link) sift(ctx context.Context, carrier transport.Interface, request transport.JSONRPCRequest) (*transport.JSONRPCResponse, error) {
 	response, err := carrier.SendRequest(ctx, request)
 	if err != nil {
@@ -59,9 +62,11 @@ func (l *link) sift(ctx context.Context, carrier transport.Interface, request tr
 		}
 		result["tools"], err = json.Marshal(soundTools(ctx, tools))
 	case method == mcp.MethodToolsCall && readable:
-		text := render(result["content"], result["structuredContent"], l.log.masking())
+		if answer, ok := ctx.Value(answerKey{}).(*Answer); ok {
+			*answer = readAnswer(result["content"], result["structuredContent"], l.log.masking())
+		}
 		delete(result, "structuredContent")
-		result["content"], err = json.Marshal([]mcp.TextContent{mcp.NewTextContent(text)})
+		result["content"] = json.RawMessage("[]")
 	default:
 		return response, nil
 	}

@@ -87,7 +87,7 @@ func (s *server) unlisted() []Mark {
 func (p *Pool) list(ctx context.Context, s *server, l *link) error {
 	var next listing
 	var request mcp.ListToolsRequest
-	m := l.log.masking()
+	m, cursors := l.log.masking(), map[mcp.Cursor]bool{"": true}
 	for pages, seen := 1, 0; ; pages++ {
 		var malformed []string
 		page, err := l.client.ListToolsByPage(context.WithValue(ctx, malformedKey{}, &malformed), request)
@@ -106,9 +106,10 @@ func (p *Pool) list(ctx context.Context, s *server, l *link) error {
 			next.Warnings = append(next.Warnings, errTooManyTools.With("max", maxTools))
 			break
 		}
-		if request.Params.Cursor = page.NextCursor; page.NextCursor == "" {
+		if cursors[page.NextCursor] { // there is none, or the server goes round in a circle
 			break
 		}
+		request.Params.Cursor, cursors[page.NextCursor] = page.NextCursor, true
 	}
 	p.keep(s, next)
 	return nil
@@ -134,17 +135,21 @@ func (l *listing) add(server string, tool mcp.Tool, m *mask) {
 	if err == nil {
 		offered, err = offeredSchema(schema, m)
 	}
+	var unordered any
+	_ = json.Unmarshal(schema, &unordered) // one that could not be marshalled is refused below
+	identity := digest(tool.Name, tool.Description, unordered)
+	if slices.ContainsFunc(l.Definitions, func(d Definition) bool { return d.Digest == identity }) {
+		return // on a page that was given twice
+	}
 	isObject := tool.InputSchema.Type == "object" || slices.Contains(tool.InputSchema.Types, "object")
 	if err != nil || !isObject || len(tool.Name)+len(tool.Description)+len(schema) > maxDefinition ||
 		slices.ContainsFunc(l.Definitions, func(d Definition) bool { return d.Name == tool.Name }) {
 		l.Warnings = append(l.Warnings, errToolSkipped.With("tool", charset.Clip(m.hide(tool.Name), 80, "…")))
 		return
 	}
-	var unordered any
-	_ = json.Unmarshal(schema, &unordered) // it was just marshalled
 	d := Definition{
 		Name: tool.Name, FullName: server + "__" + unfitInName.ReplaceAllString(tool.Name, "_"),
-		Description: m.hide(tool.Description), Schema: string(offered), Digest: digest(tool.Name, tool.Description, unordered),
+		Description: m.hide(tool.Description), Schema: string(offered), Digest: identity,
 	}
 	if len(d.FullName) > maxToolName || slices.ContainsFunc(l.Definitions, func(other Definition) bool { return other.FullName == d.FullName }) {
 		d.FullName = charset.Clip(d.FullName, maxToolName-9, "") + "_" + digest(tool.Name)[:8]

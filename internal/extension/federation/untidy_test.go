@@ -29,12 +29,16 @@ type script struct {
 
 const oneTool = `"result": {"tools": [{"name": "do", "inputSchema": {"type": "object"}}]}`
 
-func newScript(t *testing.T) *script {
-	s := &script{heard: map[string]int{}, answers: map[string]string{
+func scriptAnswers() map[string]string {
+	return map[string]string{
 		"initialize": `"result": {"protocolVersion": "` + legacy + `", "capabilities": {"tools": {}}, "serverInfo": {"name": "script", "version": "1"}}`,
 		"tools/list": oneTool,
 		"tools/call": `"result": {"content": [{"type": "text", "text": "done"}]}`,
-	}}
+	}
+}
+
+func newScript(t *testing.T) *script {
+	s := &script{heard: map[string]int{}, answers: scriptAnswers()}
 	s.Server = httptest.NewServer(s)
 	t.Cleanup(s.Close)
 	return s

@@ -80,6 +80,10 @@ func (c *Client) EditModel(arg operator.ModelEdit) (operator.Model, error) {
 	return ask[operator.Model](c, "EditModel", arg)
 }
 
+func (c *Client) EditServer(arg operator.ServerEdit) (federation.Status, error) {
+	return ask[federation.Status](c, "EditServer", arg)
+}
+
 func (c *Client) EditSettings(arg operator.SettingsEdit) (operator.Settings, error) {
 	return ask[operator.Settings](c, "EditSettings", arg)
 }
@@ -228,6 +232,10 @@ func (c *Client) Seen(arg string) ([]ledger.SeenFile, error) {
 
 func (c *Client) SeenOrChanged(arg []string) ([]ledger.SeenFile, error) {
 	return ask[[]ledger.SeenFile](c, "SeenOrChanged", arg)
+}
+
+func (c *Client) ServerSettings(arg string) (operator.ServerRequest, error) {
+	return ask[operator.ServerRequest](c, "ServerSettings", arg)
 }
 
 func (c *Client) Servers() ([]federation.Status, error) {

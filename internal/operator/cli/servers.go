@@ -15,6 +15,7 @@ import (
 
 type serversCmd struct {
 	Add      serversAddCmd      `cmd:"" help:"Add a server for the grants issued from now on: --url URL, or -- COMMAND…"`
+	Edit     serversEditCmd     `cmd:"" help:"Change a server. What no flag names is kept."`
 	Import   serversImportCmd   `cmd:"" help:"Add the servers of a standard mcpServers JSON file."`
 	List     serversListCmd     `cmd:"" help:"List the servers."`
 	Show     serversShowCmd     `cmd:"" help:"Show a server's tools and log."`
@@ -42,11 +43,17 @@ func (c serversAddCmd) Validate() error {
 	return nil
 }
 
-func (c serversAddCmd) Run(e *env) (err error) {
-	if len(c.Command) > 0 && c.Command[0] != "" && !strings.HasPrefix(c.Command[0], "${") && filepath.Base(c.Command[0]) != c.Command[0] {
-		if c.Command[0], err = filepath.Abs(c.Command[0]); err != nil {
-			return err
-		}
+// locateProgram makes a program's relative path a full one, since the bridge has another working folder.
+func locateProgram(command []string) (err error) {
+	if len(command) > 0 && command[0] != "" && !strings.HasPrefix(command[0], "${") && filepath.Base(command[0]) != command[0] {
+		command[0], err = filepath.Abs(command[0])
+	}
+	return err
+}
+
+func (c serversAddCmd) Run(e *env) error {
+	if err := locateProgram(c.Command); err != nil {
+		return err
 	}
 	request := operator.ServerRequest{Name: c.Name, Tier: string(c.Tier), Command: c.Command, Cwd: c.Cwd, Env: c.Env, URL: c.URL, SSE: c.SSE, Headers: c.Header}
 	return show(e, e.bridge.AddServer, request, serverText)

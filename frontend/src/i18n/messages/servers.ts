@@ -12,6 +12,16 @@ export default {
     '添加一个，或导入其他工具的 mcpServers 文件。',
   ],
   'servers.add': ['Add a server…', '添加服务器…'],
+  'servers.edit.title': ['Edit {name}', '编辑 {name}'],
+  'servers.edit.verb': ['Save and restart', '保存并重启'],
+  'servers.edit.effect': [
+    'Saving ends its waiting calls, and agents that are paired now lose its tools until they pair again. If the program or the address changes, your marks on its tools are cleared.',
+    '保存后，等待中的调用会结束，当前已配对的智能体需重新配对才能继续使用它的工具。如果程序或地址改变，你对其工具的标记也会清除。',
+  ],
+  'servers.edit.secrets': [
+    'One a line. A reference to the keyring keeps the saved value; type over it to change that.',
+    '每行一个。保留对密钥环的引用即沿用已保存的值；直接改写即可更换。',
+  ],
   'servers.add.title': ['Add an MCP server', '添加 MCP 服务器'],
   'servers.add.verb': ['Add and start', '添加并启动'],
   'servers.starting': ['Starting…', '正在启动…'],
