@@ -1,13 +1,12 @@
 package operator
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"time"
 
 	"arenabridge/internal/action"
+	"arenabridge/internal/change/edit"
 	"arenabridge/internal/host/bridge"
 )
 
@@ -17,7 +16,16 @@ const settleTime = 10 * time.Second
 // Pending returns the actions that lack a key, oldest first: those that wait
 // for the operator, and approved previews that wait for their agent.
 func (o *Operator) Pending() ([]Action, error) {
-	return o.unfinished(action.Status.Waiting)
+	return list(o, func(b *bridge.Bridge) ([]Action, error) {
+		var ids []string
+		for _, view := range b.Actions.Unfinished() {
+			ids = append(ids, view.ID)
+		}
+		o.refresh(b, listPatience, ids...)
+		waiting, err := o.unfinished(action.Status.Waiting)
+		o.noteShown(b, waiting...)
+		return waiting, err
+	})
 }
 
 // Running returns the actions under way, such as open terminals.
@@ -37,39 +45,35 @@ func (o *Operator) Show(id string) (Action, error) {
 	if err != nil {
 		return Action{}, err
 	}
+	o.refresh(b, settleTime, id)
 	// The digest is read before the lines, so it is never newer than they are.
 	view, err := b.Actions.Get(id)
 	if err != nil {
 		return Action{}, err
 	}
-	o.noteShown(b, view)
 	shown, err := describe(b, view)
 	if err == nil && shown.Patch != nil {
 		err = addLines(b, &shown)
 	}
+	if err == nil {
+		o.noteShown(b, shown)
+	}
 	return shown, err
-}
-
-// noteShown lets a door that sends no digest still approve only what it saw.
-func (o *Operator) noteShown(b *bridge.Bridge, view action.View) {
-	unfinished := b.Actions.Unfinished()
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.shown[view.ID] = view.Digest
-	maps.DeleteFunc(o.shown, func(id, _ string) bool {
-		return !slices.ContainsFunc(unfinished, func(v action.View) bool { return v.ID == id })
-	})
 }
 
 // An ApproveRequest approves one action.
 type ApproveRequest struct {
 	ID string `json:"id"`
 	// Digest is that of the action as the operator saw it. "" is the one that
-	// Show last gave this door, or if it gave none, the present one.
+	// Show or Pending last gave this door, or if it gave none, the present one.
 	Digest   string `json:"digest,omitempty"`
 	Tier     string `json:"tier,omitempty"`     // for a pairing: lower than it asked for
 	Remember bool   `json:"remember,omitempty"` // for a command: allow exactly it again for this grant; for a call: always allow its tool
 	Always   bool   `json:"always,omitempty"`   // for a command: allow exactly it in this folder, for later grants too
+	Note     string `json:"note,omitempty"`     // reaches the agent
+	// For a patch: comments on its lines, and the part to write if not all.
+	Comments []action.Comment `json:"comments,omitempty"`
+	edit.Part
 }
 
 // Approve turns the operator's key. It returns a patch or a pairing once it has taken effect.
@@ -83,29 +87,44 @@ func (o *Operator) Approve(request ApproveRequest) (Action, error) {
 	if request.Remember && o.callOf(request.ID) != nil {
 		return o.approveAlways(request)
 	}
-	o.mu.Lock()
-	digest := cmp.Or(request.Digest, o.shown[request.ID])
-	o.mu.Unlock()
 	return o.act(func(b *bridge.Bridge) (action.View, error) {
-		view, err := b.Actions.Approve(request.ID, action.Decision{By: o.by, Digest: digest, Tier: request.Tier, Remember: request.Remember})
+		decision, err := o.decision(b, request)
+		if err != nil {
+			return action.View{}, err
+		}
+		view, err := b.Actions.Approve(request.ID, decision)
 		if err != nil || view.Kind.Traits().Lasting {
 			return view, err
 		}
 		ctx, cancel := context.WithTimeout(o.host.Context(), settleTime)
 		defer cancel()
-		return b.Actions.Wait(ctx, view.ID, func(v action.View) bool { return v.Status != action.Running })
+		if view, err = b.Actions.Wait(ctx, view.ID, func(v action.View) bool { return v.Status != action.Running }); err != nil {
+			return view, err
+		}
+		return view, o.passOnNote(b, view)
 	})
 }
 
 // A DenyRequest denies one action.
 type DenyRequest struct {
-	ID     string `json:"id"`
-	Reason string `json:"reason,omitempty"` // reaches the agent
+	ID       string           `json:"id"`
+	Reason   string           `json:"reason,omitempty"`   // reaches the agent
+	Comments []action.Comment `json:"comments,omitempty"` // on lines of a patch
 }
 
 // Deny refuses an action that waits.
 func (o *Operator) Deny(request DenyRequest) (Action, error) {
-	return o.act(func(b *bridge.Bridge) (action.View, error) { return b.Actions.Deny(request.ID, request.Reason, o.by) })
+	return o.act(func(b *bridge.Bridge) (action.View, error) {
+		view, err := b.Actions.Get(request.ID)
+		if err != nil {
+			return view, err
+		}
+		comments, err := o.quote(b, view, request.Comments)
+		if err != nil {
+			return view, err
+		}
+		return b.Actions.Deny(request.ID, request.Reason, o.by, comments...)
+	})
 }
 
 // Cancel ends an action, killing its processes if it runs.

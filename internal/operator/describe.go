@@ -34,8 +34,9 @@ type Patch struct {
 	CanUndo bool     `json:"can_undo"`        // false for a done patch whose backups were pruned
 
 	// Only Show sets these.
-	Pruned   bool          `json:"pruned,omitempty"`   // its lines are no longer kept
-	Diverged []change.Diff `json:"diverged,omitempty"` // from its version of a file to the disk's, if its outcome is unknown
+	Pruned    bool            `json:"pruned,omitempty"`    // its lines are no longer kept
+	Amendment *edit.Amendment `json:"amendment,omitempty"` // if it was written in part, or edited
+	Diverged  []change.Diff   `json:"diverged,omitempty"`  // from its version of a file to the disk's, if its outcome is unknown
 }
 
 // A Command is what a command action runs.
@@ -92,6 +93,9 @@ func addLines(b *bridge.Bridge, shown *Action) (err error) {
 		return err
 	}
 	patch.Pruned, shown.Diff = shown.Diffs == nil, change.Unified(shown.Diffs)
+	if patch.Amendment, err = b.Edits.Amendment(shown.View); err != nil {
+		return err
+	}
 	if shown.Status == action.Unknown && patch.CanUndo {
 		patch.Diverged, err = b.Edits.Divergences(shown.ID)
 	}

@@ -26,12 +26,12 @@ type Operator struct {
 	by   ledger.By
 
 	mu    sync.Mutex
-	shown map[string]string // the digest at which each waiting action was last shown
+	shown map[string]showing // by the id of a waiting action
 }
 
 // New returns the operator behind a door.
 func New(h *host.Host, door ledger.Door) *Operator {
-	return &Operator{host: h, by: ledger.By{Actor: ledger.Operator, Door: door}, shown: map[string]string{}}
+	return &Operator{host: h, by: ledger.By{Actor: ledger.Operator, Door: door}, shown: map[string]showing{}}
 }
 
 // mayWiden refuses a door that may look and take away, but not give.

@@ -54,5 +54,5 @@ var navigate = define(tool{
 	}
 	args.Wait = new(max(args.duration()-time.Since(began), 0).Seconds())
 	summary := strings.TrimSpace(fmt.Sprintf("Rename %.80s to %.80s. %s", query.Symbol, query.NewName, answer.Text))
-	return c.propose(edit.Request{Patch: answer.Patch}, Patching{Summary: summary, Waiting: args.Waiting})
+	return c.propose(ctx, edit.Request{Patch: answer.Patch}, Patching{Summary: summary, Waiting: args.Waiting})
 })

@@ -38,7 +38,7 @@ var editFiles = define(tool{
 		"old_string must occur once unless replace_all. Line endings and encoding are kept.",
 	Destructive: true,
 	tier:        access.TierPlan,
-}, func(_ context.Context, c *call, args editArgs) (Result, error) {
+}, func(ctx context.Context, c *call, args editArgs) (Result, error) {
 	var edits []patch.Edit
 	for _, e := range args.Edits {
 		edits = append(edits, patch.Edit{Path: e.Path, Old: e.OldString, New: e.NewString, All: e.ReplaceAll})
@@ -47,7 +47,7 @@ var editFiles = define(tool{
 	if err != nil {
 		return Result{}, err
 	}
-	return c.propose(edit.Request{Patch: parsed}, args.Patching)
+	return c.propose(ctx, edit.Request{Patch: parsed}, args.Patching)
 })
 
 type writeArgs struct {
@@ -61,8 +61,8 @@ var writeFile = define(tool{
 	Description: "Creates a file or replaces it whole, once the operator approves. To change part of one, use edit_files.",
 	Destructive: true,
 	tier:        access.TierPlan,
-}, func(_ context.Context, c *call, args writeArgs) (Result, error) {
-	return c.propose(edit.Request{Patch: patch.FromContent(args.Path, args.Content), Whole: true}, args.Patching)
+}, func(ctx context.Context, c *call, args writeArgs) (Result, error) {
+	return c.propose(ctx, edit.Request{Patch: patch.FromContent(args.Path, args.Content), Whole: true}, args.Patching)
 })
 
 type applyArgs struct {
@@ -77,7 +77,7 @@ var applyPatch = define(tool{
 		"It can create, delete and rename files. Line numbers need not be exact.",
 	Destructive: true,
 	tier:        access.TierPlan,
-}, func(_ context.Context, c *call, args applyArgs) (Result, error) {
+}, func(ctx context.Context, c *call, args applyArgs) (Result, error) {
 	if (args.Patch == "") == (args.PatchID == "") {
 		return Result{}, fault.Newf(fault.Invalid, "apply_patch takes either patch or patch_id.").Hintf("Pass exactly one of them.")
 	}
@@ -88,13 +88,13 @@ var applyPatch = define(tool{
 	if err != nil {
 		return Result{}, err
 	}
-	return c.propose(edit.Request{Patch: parsed}, args.Patching)
+	return c.propose(ctx, edit.Request{Patch: parsed}, args.Patching)
 })
 
-func (c *call) propose(request edit.Request, args Patching) (Result, error) {
+func (c *call) propose(ctx context.Context, request edit.Request, args Patching) (Result, error) {
 	request.Tool, request.Fingerprint = c.audit.Tool, c.fingerprint
 	request.Summary, request.Encoding, request.Preview = args.Summary, args.Encoding, args.Preview
-	view, joined, err := c.Edits.Propose(c.grant, request)
+	view, joined, err := c.Edits.Propose(ctx, c.grant, request)
 	if failed, ok := errors.AsType[*edit.PlanError](err); ok {
 		// A miss quotes the nearest lines, so it counts as a read.
 		c.audit.Paths, c.audit.Refused = failed.Quoted, failed.Refused
@@ -136,15 +136,18 @@ func (c *call) patchAnswer(view action.View, f follow) (Result, error) {
 	}
 	var files string
 	if view.Status.Waiting() || view.Status == action.Previewed {
-		files = detail.String()
+		files = paragraphs(detail.String(), warningsOn(view))
 	}
 	result := answer(view, files)
+	result.Meta.Partial = len(detail.Left) > 0
 	text, cut := clip(result.Content.String(), maxText/2)
 	if cut {
 		result.Content = Text(text + "\n[The list of files is cut here.]")
 	}
 	if !f.diff && view.Status != action.Previewed {
-		return result, nil
+		amendment, err := c.amendmentOf(view, detail)
+		result.Content = result.Content.With(amendment...)
+		return result, err
 	}
 	diffs, err := c.Edits.Diffs(view)
 	if err != nil {

@@ -88,7 +88,10 @@ export interface ApproveRequest {
   digest?: string;
   tier?: string;
   remember?: boolean;
-  always?: boolean;
+  note?: string;
+  comments?: ActionComment[];
+  only?: Record<string, number[]>;
+  edits?: EditHunkEdit[];
 }
 
 export interface BridgeConnection {
@@ -225,6 +228,7 @@ export interface Console {
 export interface DenyRequest {
   id: string;
   reason?: string;
+  comments?: ActionComment[];
 }
 
 export interface Desktop {
@@ -256,6 +260,11 @@ export interface Download {
   text: string;
 }
 
+export interface EditAmendment {
+  left?: ChangeDiff[];
+  edits?: ChangeDiff[];
+}
+
 export interface EditFileChange {
   op: string;
   path: string;
@@ -273,6 +282,17 @@ export interface EditFileChange {
   splits_link?: boolean;
   before_sha256: string;
   after_sha256: string;
+}
+
+export interface EditHunkEdit {
+  path: string;
+  hunk: number;
+  text: string;
+}
+
+export interface EditOmission {
+  path: string;
+  hunks?: number[];
 }
 
 export interface FaultError {
@@ -708,11 +728,15 @@ export interface Patch {
   files: EditFileChange[] | null;
   notes?: string[];
   sensitive: boolean;
+  hidden?: boolean;
+  left?: EditOmission[];
+  edited?: string[];
   warnings?: FaultNotice[];
   remarks?: FaultNotice[];
   stale?: string[];
   can_undo: boolean;
   pruned?: boolean;
+  amendment?: EditAmendment;
   diverged?: ChangeDiff[];
 }
 

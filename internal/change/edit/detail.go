@@ -17,8 +17,12 @@ import (
 type Detail struct {
 	Summary   string       `json:"summary"` // the agent's claim
 	Files     []FileChange `json:"files"`
-	Notes     []string     `json:"notes,omitempty"` // for the agent
-	Sensitive bool         `json:"sensitive"`       // some file is
+	Notes     []string     `json:"notes,omitempty"`  // for the agent
+	Sensitive bool         `json:"sensitive"`        // some file is
+	Hidden    bool         `json:"hidden,omitempty"` // it adds characters that can't be seen
+	// Once it is written: what the operator left out, and the files in which they changed the agent's text.
+	Left   []Omission `json:"left,omitempty"`
+	Edited []string   `json:"edited,omitempty"`
 	// The notes for the operator: what is grave, and the rest.
 	Warnings []*fault.Notice `json:"warnings,omitempty"`
 	Remarks  []*fault.Notice `json:"remarks,omitempty"`
@@ -36,6 +40,9 @@ type FileChange struct {
 func describe(planned patch.Plan, r *reading) Detail {
 	var detail Detail
 	for _, note := range planned.Notes {
+		if note.Key == patch.NoteForEmptyFile.Key {
+			continue // it is told as a warning
+		}
 		detail.Notes = append(detail.Notes, note.String())
 		if note.Key == warnLink.Key {
 			detail.Warnings = append(detail.Warnings, note)
@@ -54,6 +61,7 @@ func describe(planned patch.Plan, r *reading) Detail {
 	}
 	// Judged on what is written, not on how it is described.
 	detail.Sensitive = slices.ContainsFunc(planned.Set.Paths(), r.sensitive)
+	detail.Hidden = slices.ContainsFunc(planned.Diffs, addsInvisible)
 	return detail
 }
 
@@ -84,10 +92,27 @@ func (d Detail) Paths() []string {
 
 // title comes from the files, never from the agent's summary, which may lie.
 func (d Detail) title() string {
-	if len(d.Files) == 1 {
-		return d.Files[0].Path
+	const named = 3
+	var names []string
+	for _, file := range d.Files[:min(len(d.Files), named)] {
+		names = append(names, file.Path)
 	}
-	return fmt.Sprintf("%s +%d", d.Files[0].Path, len(d.Files)-1)
+	if more := len(d.Files) - named; more > 0 {
+		return fmt.Sprintf("%s, … (%d)", strings.Join(names, ", "), len(d.Files))
+	}
+	return strings.Join(names, ", ")
+}
+
+// amendments says what the operator left out and edited, or "" if nothing.
+func (d Detail) amendments() string {
+	var lines []string
+	for _, left := range d.Left {
+		lines = append(lines, "Not written: "+left.String())
+	}
+	for _, path := range d.Edited {
+		lines = append(lines, "Edited by the operator: "+path)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // String lists the files, a line each, and then the notes.
@@ -95,6 +120,9 @@ func (d Detail) String() string {
 	var lines []string
 	for _, file := range d.Files {
 		lines = append(lines, file.String())
+	}
+	if amendments := d.amendments(); amendments != "" {
+		lines = append(lines, amendments)
 	}
 	for _, note := range d.Notes {
 		lines = append(lines, "Note: "+note)

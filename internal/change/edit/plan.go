@@ -2,48 +2,25 @@ package edit
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"sync"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
 	"arenabridge/internal/change"
 	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/fault"
-	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/workspace"
 )
 
 const maxSummaryLen = 300
 
-var (
-	errOvertaken = fault.Define(fault.Conflict, "edit.overtaken",
-		"Another patch changed the same files first, and this one no longer fits, so nothing was written. {cause}",
-		"The agent can read them again and propose a new patch.")
-	errChangedMeanwhile = fault.Define(fault.Conflict, "edit.changed_meanwhile", "Someone else has changed one of its files too.", "")
+// maxPlanning is how many of one grant's patches are computed at once. The rest wait their turn.
+const maxPlanning = 2
 
-	warnLink = fault.DefineNotice("edit.through_link", "{link} is a symbolic link, so the change goes to {target}.", "")
-)
-
-// A draft is an unfinished patch. The queue's lock guards it.
-type draft struct {
-	Request
-	grant *access.Grant
-
-	set      change.Set
-	basis    map[string]version // of each file that planning looked at
-	detail   Detail
-	digest   string // of the proposal that shows these writes
-	conflict error  // why it can no longer be written
-}
-
-func (p *draft) size() (bytes int) {
-	for _, f := range p.set {
-		bytes += int(f.Before.Size + f.After.Size)
-	}
-	return bytes
-}
+var warnLink = fault.DefineNotice("edit.through_link", "{link} is a symbolic link, so the change goes to {target}.", "")
 
 // A version is the SHA-256 of a file's bytes in hex, or "" if it is missing.
 type version = string
@@ -57,7 +34,7 @@ func plain(file workspace.File) patch.File {
 // A reading is the files that one planning has loaded.
 type reading struct {
 	ws       *workspace.Workspace
-	expected map[string]version
+	disk     *sync.RWMutex
 	files    map[string]workspace.File // by real path
 	basis    map[string]version
 	links    map[string]string // real path to the link by which the patch named it
@@ -71,7 +48,9 @@ func (r *reading) refuse(name string, err error) error {
 }
 
 func (r *reading) load(name string) (patch.File, error) {
+	r.disk.RLock()
 	file, err := r.ws.Load(name)
+	r.disk.RUnlock()
 	if err != nil {
 		return patch.File{}, r.refuse(name, err)
 	}
@@ -84,9 +63,6 @@ func (r *reading) load(name string) (patch.File, error) {
 		file = first
 	}
 	r.files[file.Path], r.basis[file.Path] = file, versionOf(plain(file))
-	if expected, ok := r.expected[file.Path]; r.expected != nil && (!ok || expected != r.basis[file.Path]) {
-		return patch.File{}, errChangedMeanwhile
-	}
 	return plain(file), nil
 }
 
@@ -107,22 +83,36 @@ func (e *PlanError) Error() string { return e.Err.Error() }
 // Unwrap returns the refusal.
 func (e *PlanError) Unwrap() error { return e.Err }
 
-// plan computes p's writes from the disk. If expected is set, each file must be at that version.
-func (q *Queue) plan(p *draft, expected map[string]version) (action.Proposal, error) {
-	r := &reading{ws: q.ws, expected: expected, files: map[string]workspace.File{}, basis: map[string]version{}, links: map[string]string{}}
-	planned, err := p.Patch.Plan(r.load, p.Encoding)
+// plan computes a request on the files as they are now. If earlier is set, its
+// changes are made in them instead.
+func (q *Queue) plan(ctx context.Context, p *draft, request Request, earlier *revision) (*revision, error) {
+	done, err := q.admit(ctx, p.grant)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	r := &reading{ws: q.ws, disk: &q.disk, files: map[string]workspace.File{}, basis: map[string]version{}, links: map[string]string{}}
+	var planned patch.Plan
+	if earlier == nil {
+		planned, err = p.Patch.Plan(ctx, r.load, p.Encoding)
+	} else {
+		planned, err = merge(earlier, r, p.Encoding)
+	}
 	if missing, ok := errors.AsType[*patch.MissingError](err); ok {
 		err = r.refuse(missing.Name, q.ws.Missing(missing.Name))
 	}
 	if err == nil {
-		err = q.review(p, &planned, r)
+		err = q.review(&draft{Request: request, grant: p.grant}, &planned, r)
+	}
+	if err == nil {
+		err = r.findSlips(planned, request.Whole)
 	}
 	if err != nil {
 		failed := &PlanError{Err: err, Refused: r.refused}
 		if miss, ok := errors.AsType[*patch.MissError](err); ok && r.files[miss.Path].Exists {
 			failed.Quoted = []string{miss.Path}
 		}
-		return action.Proposal{}, failed
+		return nil, failed
 	}
 	detail, body := describe(planned, r), planned.Diffs
 	change.LimitTexts(body)
@@ -132,13 +122,25 @@ func (q *Queue) plan(p *draft, expected map[string]version) (action.Proposal, er
 		}
 	}
 	detail.Summary = fmt.Sprintf("%.*s", maxSummaryLen, p.Summary)
-	p.set, p.basis, p.detail = planned.Set, r.basis, detail
-	return action.Proposal{
-		Title: detail.title(), Detail: detail, Body: body, Warnings: r.warnings,
-		// The operator may have marked one of its files sensitive since.
-		Routine: func() bool { return !detail.Sensitive && !slices.ContainsFunc(detail.Paths(), q.protected) },
-		Audit:   ledger.Details{Tool: p.Tool, Paths: detail.Paths()},
+	return &revision{
+		set: planned.Set, diffs: body, detail: detail, warnings: r.warnings, basis: r.basis,
+		lines: linesOf(detail.Files, body), merged: earlier != nil,
 	}, nil
+}
+
+// admit waits until a grant may compute another patch.
+func (q *Queue) admit(ctx context.Context, grant *access.Grant) (done func(), err error) {
+	stored, known := q.planning.LoadOrStore(grant, make(chan struct{}, maxPlanning))
+	if !known {
+		context.AfterFunc(grant.Context(), func() { q.planning.Delete(grant) })
+	}
+	tokens := stored.(chan struct{})
+	select {
+	case tokens <- struct{}{}:
+		return func() { <-tokens }, nil
+	case <-ctx.Done():
+		return nil, patch.ErrAbandoned
+	}
 }
 
 func (q *Queue) protected(name string) bool {

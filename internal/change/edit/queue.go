@@ -2,15 +2,14 @@
 // plans the patch on the real files, puts it before the operator as an action,
 // writes it through the journal, and undoes it.
 //
-// One lock covers planning and writing, so each patch is planned on files that
-// no other is half-way through. When one lands, those still waiting that touch
-// the same files are planned again and need a new approval. A change by anyone
-// else is never absorbed like that: it makes them conflict.
+// Planning, which can be slow, holds no lock that the operator needs. So files
+// may change under a patch at any time, and it is computed again whenever it is
+// looked at and before it is written. An approval stands for as long as the
+// changed lines and their context come out the same.
 package edit
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -40,11 +39,42 @@ type Queue struct {
 	ws      *workspace.Workspace
 	journal *journal.Journal
 	actions *action.Engine
-	watcher *workspace.Watcher // nil if the system has none to spare
+	changes *notify.Hub
 	reads   readLog
+	lineage lineage
 
-	mu   sync.Mutex
-	open map[string]*draft // by action id
+	// disk is held to write files, and shared to read one, so that none is read half-way through.
+	disk sync.RWMutex
+	// planning holds a channel for each grant, with a token for each of its patches being computed.
+	planning sync.Map
+	// submitting lets one patch at a time join or leave the queue.
+	submitting sync.Mutex
+
+	mu      sync.Mutex         // never held while a file is read or a patch computed
+	open    map[string]*draft  // by action id
+	watcher *workspace.Watcher // nil if the system has none to spare
+}
+
+// A draft is an unfinished patch.
+type draft struct {
+	Request
+	id     string
+	grant  *access.Grant
+	branch string          // at the time of the proposal
+	life   context.Context // ends with its action
+	end    context.CancelFunc
+
+	// turn is held while it is computed again or written, and guards the next three.
+	turn      sync.Mutex
+	digest    string             // of the proposal that shows its revision
+	branchNow string             // as that proposal has it
+	misfit    map[string]version // the files on which it was last computed in vain
+
+	// These two change under both turn and the queue's mu, so either lock may read them.
+	*revision
+	stale []string
+
+	nextRefresh chan struct{} // guarded by the queue's mu
 }
 
 // A Request is an agent's patch.
@@ -67,7 +97,7 @@ func Open(dir string, ws *workspace.Workspace, actions *action.Engine, changes *
 	if err != nil {
 		return nil, err
 	}
-	q := &Queue{ws: ws, journal: j, actions: actions, open: map[string]*draft{}, reads: readLog{byGrant: map[string]map[string]version{}}}
+	q := &Queue{ws: ws, journal: j, actions: actions, changes: changes, open: map[string]*draft{}, reads: readLog{byGrant: map[string]map[string]version{}}}
 	if err := q.recover(); err != nil {
 		return nil, err
 	}
@@ -78,6 +108,8 @@ func Open(dir string, ws *workspace.Workspace, actions *action.Engine, changes *
 
 // Close waits for a write under way.
 func (q *Queue) Close() {
+	q.disk.Lock()
+	defer q.disk.Unlock()
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.watcher != nil {
@@ -87,14 +119,16 @@ func (q *Queue) Close() {
 }
 
 // Propose plans a patch and submits it, or joins an identical unfinished one.
-func (q *Queue) Propose(grant *access.Grant, request Request) (view action.View, joined bool, err error) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	p := &draft{Request: request, grant: grant}
-	proposal, err := q.plan(p, nil)
-	if err != nil {
+// The planning ends with ctx.
+func (q *Queue) Propose(ctx context.Context, grant *access.Grant, request Request) (view action.View, joined bool, err error) {
+	p := &draft{Request: request, grant: grant, branch: q.branch()}
+	if p.revision, err = q.plan(ctx, p, request, nil); err != nil {
 		return action.View{}, false, err
 	}
+	p.turn.Lock() // it may be approved at once, but can't be written before it has its id
+	defer p.turn.Unlock()
+	q.submitting.Lock()
+	defer q.submitting.Unlock()
 	if err := q.makeRoom(p); err != nil {
 		return action.View{}, false, err
 	}
@@ -105,14 +139,17 @@ func (q *Queue) Propose(grant *access.Grant, request Request) (view action.View,
 		intent = action.Preview
 	}
 	view, joined, err = q.actions.Submit(action.Spec{
-		Kind: action.KindPatch, Owner: grant.Owner(), Intent: intent, Proposal: proposal, Fingerprint: request.Fingerprint,
+		Kind: action.KindPatch, Owner: grant.Owner(), Intent: intent, Proposal: q.proposal(p, p.revision, p.branch), Fingerprint: request.Fingerprint,
 		Run:     func(ctx context.Context, approval action.Approval) action.Outcome { return q.write(ctx, p, approval) },
 		Release: q.release,
 	})
 	if err == nil && !joined && !view.Finished() {
-		p.digest = view.Digest
-		q.open[view.ID] = p
+		p.id, p.digest, p.branchNow = view.ID, view.Digest, p.branch
+		p.life, p.end = context.WithCancel(grant.Context())
+		q.mu.Lock()
+		q.open[p.id] = p
 		q.watch()
+		q.mu.Unlock()
 	}
 	if joined && intent == action.Perform {
 		view, err = q.actions.Ask(view.ID)
@@ -124,14 +161,20 @@ func (q *Queue) Propose(grant *access.Grant, request Request) (view action.View,
 // fate of, and refuses p if its grant holds too much memory already.
 func (q *Queue) makeRoom(p *draft) error {
 	held := 0
+	var twins []string
+	q.mu.Lock()
 	for id, other := range q.open {
 		switch {
 		case other.grant != p.grant:
 		case p.Fingerprint == "" || other.Fingerprint != p.Fingerprint:
 			held += other.size()
-		case !maps.Equal(other.basis, p.basis):
-			q.actions.Abort(id, action.Failure(errSuperseded))
+		case other.absorbed || len(q.lineage.foreign(other.basis, p.basis)) > 0:
+			twins = append(twins, id)
 		}
+	}
+	q.mu.Unlock()
+	for _, id := range twins {
+		q.actions.Abort(id, action.Failure(errSuperseded))
 	}
 	if held > 0 && held+p.size() > maxHeld {
 		return errTooMuchWaiting
@@ -139,68 +182,14 @@ func (q *Queue) makeRoom(p *draft) error {
 	return nil
 }
 
-func (q *Queue) write(ctx context.Context, p *draft, approval action.Approval) action.Outcome {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	switch {
-	case ctx.Err() != nil:
-		return action.Outcome{Status: action.Cancelled}
-	case p.conflict != nil:
-		return action.Failure(p.conflict)
-	case p.digest != approval.Digest:
-		return action.Outcome{Status: action.Pending}
-	}
-	delete(q.open, approval.ID)
-	err := q.journal.Apply(approval.ID, p.set)
-	if errors.Is(err, journal.ErrUnknown) {
-		return action.Outcome{Status: action.Unknown, Err: err}
-	} else if err != nil {
-		return action.Failure(err)
-	}
-	q.reads.wrote(p)
-	q.replanAfter(p)
-	return applied(p.detail)
-}
-
-func applied(detail Detail) action.Outcome {
-	return action.Outcome{Status: action.Done, Text: "Applied.\n" + detail.String(), Changed: detail.Paths()}
-}
-
-// replanAfter plans again each open patch that shares a file with one that has landed.
-func (q *Queue) replanAfter(landed *draft) {
-	for id, p := range q.open {
-		expected, shared := maps.Clone(p.basis), false
-		for _, write := range landed.set {
-			if before, ok := p.basis[write.Path]; ok {
-				shared = true
-				if before == landed.basis[write.Path] {
-					expected[write.Path] = write.After.Hash
-				}
-			}
-		}
-		if !shared || p.conflict != nil {
-			continue
-		}
-		if err := q.revise(id, p, expected); err != nil {
-			p.conflict = errOvertaken.Because(err)
-			q.actions.Abort(id, action.Failure(p.conflict))
-		}
-	}
-}
-
-func (q *Queue) revise(id string, p *draft, expected map[string]version) error {
-	proposal, err := q.plan(p, expected)
-	if err != nil {
-		return err
-	}
-	view, err := q.actions.Revise(id, proposal)
-	p.digest = view.Digest
-	return err
-}
-
 func (q *Queue) release(id string) {
+	q.submitting.Lock()
+	defer q.submitting.Unlock()
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if p, ok := q.open[id]; ok {
+		p.end()
+	}
 	delete(q.open, id)
 	q.watch()
 }
@@ -217,22 +206,4 @@ func (q *Queue) watch() {
 		}
 	}
 	q.watcher.Set(slices.Collect(maps.Keys(folders)))
-}
-
-// Stale returns the files of a waiting patch that someone else has changed
-// since it was planned. If there are any, approving it ends in a conflict.
-func (q *Queue) Stale(id string) []string {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	var stale []string
-	if p, ok := q.open[id]; ok {
-		for _, write := range p.set {
-			name := write.Path
-			planned, loaded := p.basis[name] // a file that takes a folder's place never was
-			if file, err := q.ws.Load(name); loaded && (err != nil || file.Path != name || versionOf(plain(file)) != planned) {
-				stale = append(stale, name)
-			}
-		}
-	}
-	return stale
 }

@@ -92,13 +92,13 @@ func TestAnOverlappedPatchIsComputedAgainAndShownAnew(t *testing.T) {
 	wantTree(t, h, files{"a.txt": "1\n2\n"})
 }
 
-func TestAPersonsEditIsAnnouncedAndNeverAbsorbed(t *testing.T) {
+func TestAPersonsEditOfTheSameLineIsAnnouncedAndNeverOverwritten(t *testing.T) {
 	h := hosttest.Start(t, files{"a.txt": "one\ntwo\n", "b.txt": "b\n"})
 	agent := h.Local()
 	first, both, lone := replace(agent, "a.txt", "one", "1"), replace(agent, "a.txt", "two", "2", "b.txt", "b", "B"), replace(agent, "b.txt", "b", "β")
 	for topics := range h.Changes.Watch(t.Context()) {
 		if len(topics) == 0 {
-			h.Write("b.txt", "b\nmine\n")
+			h.Write("b.txt", "mine\n")
 		} else if slices.Contains(topics, notify.Actions) {
 			break
 		}
@@ -108,8 +108,8 @@ func TestAPersonsEditIsAnnouncedAndNeverAbsorbed(t *testing.T) {
 	}
 	wantStatus(t, h.Approve(lone.ID), action.Conflict)
 	wantStatus(t, h.Approve(first.ID), action.Done)
-	wantStatus(t, h.Show(both.ID), action.Conflict)
-	wantTree(t, h, files{"a.txt": "1\ntwo\n", "b.txt": "b\nmine\n"})
+	wantStatus(t, h.Approve(both.ID), action.Conflict)
+	wantTree(t, h, files{"a.txt": "1\ntwo\n", "b.txt": "mine\n"})
 }
 
 func TestWritingAFileWholeConflictsIfItChangedSinceThatGrantReadIt(t *testing.T) {

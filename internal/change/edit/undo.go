@@ -22,8 +22,8 @@ var (
 
 // Undo restores the files of an applied patch, unless any has changed since.
 func (q *Queue) Undo(id string, by ledger.By) (action.View, error) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
+	q.disk.Lock()
+	defer q.disk.Unlock()
 	view, err := q.actions.Get(id)
 	if err != nil {
 		return action.View{}, err

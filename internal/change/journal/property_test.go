@@ -124,7 +124,7 @@ func TestGitsDiffOfATreeGivesThatTree(t *testing.T) {
 
 			p, err := patch.Parse(diff)
 			must(t, err)
-			plan, err := p.Plan(func(name string) (patch.File, error) {
+			plan, err := p.Plan(t.Context(), func(name string) (patch.File, error) {
 				file, err := r.ws.Load(name)
 				return patch.File{Path: file.Path, Exists: file.Exists, Data: file.Data, Mode: file.Mode}, err
 			}, "")

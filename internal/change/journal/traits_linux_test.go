@@ -14,7 +14,7 @@ func (r *rig) applyText(sections string) {
 	r.t.Helper()
 	p, err := patch.Parse("*** Begin Patch\n" + sections + "*** End Patch\n")
 	must(r.t, err)
-	plan, err := p.Plan(func(name string) (patch.File, error) {
+	plan, err := p.Plan(r.t.Context(), func(name string) (patch.File, error) {
 		file, err := r.ws.Load(name)
 		return patch.File{Path: file.Path, Exists: file.Exists, Data: file.Data, Mode: file.Mode}, err
 	}, "")

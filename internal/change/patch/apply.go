@@ -29,6 +29,11 @@ func (p *planner) applyHunks(d document, separator string, hunks []hunk) ([]spli
 		}
 	}
 	s := newSheet(d, start, separator)
+	// A few lines for the top of a long file are just a diff without context.
+	if h := hunks[0]; len(hunks) == 1 && h.numbered && h.start == 0 && len(h.before()) == 0 && !isBlank(d.body()) &&
+		len(h.lines) >= 3 && 2*len(h.lines) >= len(s.lines) {
+		p.note(NoteForEmptyFile.With("path", s.path).With("lines", len(s.lines)))
+	}
 	placements, err := p.locate(s, hunks)
 	if err != nil {
 		return nil, err

@@ -17,6 +17,9 @@ const (
 	shownBytes  = 240 // of one line
 )
 
+// hintBudget is the size of file beyond which a miss looks only for equal lines, and not for similar ones.
+const hintBudget = 2 << 20
+
 func ambiguous(path, what string, places []int, likeness int) *fault.Error {
 	var numbers []string
 	for _, at := range places[:min(len(places), shownPlaces)] {
@@ -78,7 +81,12 @@ func (e *MissError) Error() string { return e.refusal.Error() }
 func (e *MissError) Unwrap() error { return e.refusal }
 
 func (s *sheet) showNearest(message *strings.Builder, want []string) {
-	at, differs := s.nearest(want), 0
+	at, found := s.nearest(want)
+	if !found {
+		fmt.Fprintf(message, " It expects %q. No line is the same, and the file is too large to look for similar ones: use search.", clip(chomp(want[0])))
+		return
+	}
+	differs := 0
 	for differs < len(want)-1 && s.matches(want[differs:differs+1], at+differs, loosest) {
 		differs++
 	}
@@ -90,7 +98,7 @@ func (s *sheet) showNearest(message *strings.Builder, want []string) {
 }
 
 // nearest returns the index at which want agrees best with the file.
-func (s *sheet) nearest(want []string) int {
+func (s *sheet) nearest(want []string) (at int, found bool) {
 	const common = 100 // a line that occurs more often says little of the place
 	votes, best, longest := map[int]int{}, 0, 0
 	for i, line := range want {
@@ -106,9 +114,11 @@ func (s *sheet) nearest(want []string) int {
 		}
 	}
 	if 2*votes[best] >= len(strings.TrimSpace(want[longest])) && votes[best] > 0 {
-		return best
+		return best, true
+	} else if len(s.text) > hintBudget {
+		return best, votes[best] > 0
 	}
-	return s.mostSimilar(strings.TrimSpace(want[longest])) - longest
+	return s.mostSimilar(strings.TrimSpace(want[longest])) - longest, true
 }
 
 // mostSimilar returns the line that shares the most pairs of bytes with want.

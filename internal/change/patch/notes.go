@@ -23,6 +23,11 @@ var (
 	anySpace      = fault.DefineNotice("patch.any_space", "indentation and spacing", "")
 )
 
+// NoteForEmptyFile is the note on a hunk whose author seems to have taken a full file for an empty one.
+var NoteForEmptyFile = fault.DefineNotice("patch.for_empty_file",
+	"The hunk for {path} is written for an empty file, but the file has {lines} lines, which would stay below the new ones.",
+	"To replace the file, use write_file. To add to its top, give the hunk a line of context.")
+
 func (p *planner) note(note *fault.Notice) {
 	const most = 50
 	if len(p.notes) >= most {

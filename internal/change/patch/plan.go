@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"context"
 	"io/fs"
 	"slices"
 
@@ -51,9 +52,14 @@ const (
 	looseCost  = 16 // splitting and indexing a file, for each byte
 )
 
+// ErrAbandoned is the error of a plan whose context ended first.
+var ErrAbandoned = fault.Newf(fault.Unavailable, "The call or its grant ended before the patch was computed, so nothing was proposed.").
+	Hintf("Send it again if you still want it.")
+
 // A planner holds the state of one call to [Patch.Plan].
 type planner struct {
 	tree
+	ended   func() error // not nil once nobody wants the plan
 	charset charset.Charset
 	notes   []*fault.Notice
 	work    int64
@@ -62,12 +68,12 @@ type planner struct {
 // Plan computes the patch's result. load maps a name as the patch spells it to
 // the canonical file; encoding names that of files without a byte order mark,
 // or is empty for UTF-8.
-func (p Patch) Plan(load func(name string) (File, error), encoding string) (Plan, error) {
+func (p Patch) Plan(ctx context.Context, load func(name string) (File, error), encoding string) (Plan, error) {
 	named, err := charset.Named(encoding)
 	if err != nil {
 		return Plan{}, err
 	}
-	pl := planner{tree: newTree(load), charset: named, notes: slices.Clone(p.notes)}
+	pl := planner{tree: newTree(load), ended: ctx.Err, charset: named, notes: slices.Clone(p.notes)}
 	if err := pl.loadSources(p.steps); err != nil {
 		return Plan{}, err
 	}
@@ -92,6 +98,9 @@ func (p Patch) Plan(load func(name string) (File, error), encoding string) (Plan
 }
 
 func (p *planner) spend(count, cost int) error {
+	if p.ended() != nil {
+		return ErrAbandoned
+	}
 	if p.work += int64(count) * int64(cost); p.work > maxWork {
 		return fault.Newf(fault.TooLarge, "The patch needs too much searching in files of this size.").
 			Hintf("Split it into smaller patches, or give hunks their right line numbers.")

@@ -109,7 +109,7 @@ func TestACaseOnlyRenameWhereCaseIsIgnored(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	plan, err := p.Plan(func(name string) (patch.File, error) { return files.load(strings.ToLower(name)) }, "")
+	plan, err := p.Plan(t.Context(), func(name string) (patch.File, error) { return files.load(strings.ToLower(name)) }, "")
 	if diff := cmp.Diff(tree{"docs/README": "a\n"}, files.after(plan)); err != nil || diff != "" {
 		t.Error(err, diff)
 	}

@@ -1,6 +1,7 @@
 package patch_test
 
 import (
+	"context"
 	"io/fs"
 	"maps"
 	"path"
@@ -93,7 +94,7 @@ func (r request) plan(files tree, encoding string) (patch.Plan, error) {
 	if err != nil {
 		return patch.Plan{}, err
 	}
-	return p.Plan(files.load, encoding)
+	return p.Plan(context.Background(), files.load, encoding)
 }
 
 func (r request) mustPlan(t testing.TB, files tree, encoding string) patch.Plan {

@@ -15,23 +15,15 @@ import (
 	"slices"
 	"strings"
 
+	"arenabridge/internal/change"
 	"arenabridge/internal/platform/fault"
 )
 
 // mostOfAKind bounds the slips that one detector reports in one file.
 const mostOfAKind = 3
 
-// A File is one text file that a patch leaves in place.
-type File struct {
-	Path          string
-	Before, After string
-	Runs          []Run
-	// Rewritten says that the patch gave the whole new text without quoting the old.
-	Rewritten bool
-}
-
-// A Run is a stretch of changed lines, between two that stay.
-type Run struct {
+// A run is a stretch of changed lines, between two that stay.
+type run struct {
 	Line    int // of its first added line in the new text, from 1
 	Added   int
 	Removed int
@@ -46,9 +38,16 @@ type Slip struct {
 
 var detectors = []func(*text) []Slip{placeholders, escapes, toolOutput, lineNumbers, markers, fence, doubling, dropping}
 
-// Find returns the slips in a file, by line.
-func Find(file File) []Slip {
-	t := &text{File: file, old: splitLines(file.Before), lines: splitLines(file.After), ext: strings.ToLower(path.Ext(file.Path))}
+// In returns the slips in one file of a patch, by line. rewritten says that the
+// patch gave the file's whole new text, without quoting the old.
+func In(d change.Diff, rewritten bool) []Slip {
+	if d.Texts == nil || d.Op == change.Delete || len(d.Hunks) == 0 {
+		return nil
+	}
+	t := &text{
+		Texts: *d.Texts, Path: d.Path, Runs: runsOf(d.Hunks), Rewritten: rewritten,
+		old: splitLines(d.Texts.Before), lines: splitLines(d.Texts.After), ext: strings.ToLower(path.Ext(d.Path)),
+	}
 	var slips []Slip
 	for _, detect := range detectors {
 		found := detect(t)
@@ -58,9 +57,34 @@ func Find(file File) []Slip {
 	return slips
 }
 
-// A text is a File split into lines.
+func runsOf(hunks []change.Hunk) (runs []run) {
+	for _, hunk := range hunks {
+		current := run{Line: hunk.New}
+		for i, lines := range hunk.Runs {
+			switch lines.Kind {
+			case change.Removed:
+				current.Removed = len(lines.Lines)
+			case change.Added:
+				current.Added = len(lines.Lines)
+			}
+			if (lines.Kind == change.Kept || i == len(hunk.Runs)-1) && current.Added+current.Removed > 0 {
+				runs = append(runs, current)
+			}
+			if lines.Kind == change.Kept {
+				current = run{Line: current.Line + current.Added + len(lines.Lines)}
+			}
+		}
+	}
+	return runs
+}
+
+// A text is one changed file, as the detectors see it.
 type text struct {
-	File
+	change.Texts
+	Path      string
+	Runs      []run
+	Rewritten bool
+
 	ext        string
 	old, lines []string
 	oldSet     map[string]bool // made when first needed: most patches never need it
@@ -70,7 +94,7 @@ type text struct {
 type addition struct {
 	number int
 	text   string
-	run    Run
+	run    run
 }
 
 func splitLines(text string) []string {
@@ -147,7 +171,7 @@ func (t *text) span() (first, last int) {
 }
 
 func (t *text) added(number int) bool {
-	return slices.ContainsFunc(t.Runs, func(run Run) bool { return run.Line <= number && number < run.Line+run.Added })
+	return slices.ContainsFunc(t.Runs, func(r run) bool { return r.Line <= number && number < r.Line+r.Added })
 }
 
 func (t *text) is(extensions string) bool { return slices.Contains(strings.Fields(extensions), t.ext) }

@@ -38,7 +38,7 @@ func place(uri string, line int) string { return fmt.Sprintf(`{"uri": %q, %s}`, 
 // wantRename checks every byte that a rename's patch would write.
 func (r *rig) wantRename(query lsp.Query, want files) {
 	r.t.Helper()
-	plan, err := r.answer(query).Patch.Plan(func(name string) (patch.File, error) {
+	plan, err := r.answer(query).Patch.Plan(r.t.Context(), func(name string) (patch.File, error) {
 		file, err := r.ws.Load(name)
 		return patch.File{Path: file.Path, Exists: file.Exists, Data: file.Data, Mode: file.Mode}, err
 	}, "")

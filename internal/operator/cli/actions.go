@@ -18,11 +18,32 @@ func actionTable(actions []operator.Action, empty string) string {
 		what := a.Title
 		if a.Pairing != nil {
 			what = fmt.Sprintf("check digits %s, tier %s", a.Pairing.Check, a.Pairing.Tier)
-		} else if a.Patch != nil && len(a.Patch.Stale) > 0 {
-			what += " (stale)"
+		} else if a.Patch != nil {
+			what = patchLine(a)
 		}
 		return []string{a.ID, string(a.Kind), string(a.Status), a.Agent, what}
 	})
+}
+
+// patchLine tells a patch from others at a glance.
+func patchLine(a operator.Action) string {
+	added, removed := 0, 0
+	for _, file := range a.Patch.Files {
+		added, removed = added+file.Added, removed+file.Removed
+	}
+	line := fmt.Sprintf("%s (+%d -%d)", a.Title, added, removed)
+	if len(a.Patch.Stale) > 0 {
+		line += " (stale)"
+	} else if a.Revision > 0 && a.Status == action.Pending {
+		line += " (computed again)"
+	}
+	if len(a.Warnings)+len(a.Patch.Warnings) > 0 || a.Patch.Sensitive || a.Patch.Hidden {
+		line += " (has a warning)"
+	}
+	if a.Patch.Summary != "" {
+		line += fmt.Sprintf(" %.60q", a.Patch.Summary)
+	}
+	return line
 }
 
 func outcomeText(a operator.Action) string {
@@ -46,6 +67,10 @@ func actionText(a operator.Action) string {
 	}
 	for _, warning := range a.Warnings {
 		pairs = append(pairs, "Warning", warning.Notice.Message)
+	}
+	pairs = append(pairs, "Note", a.Note)
+	for _, comment := range a.Comments {
+		pairs = append(pairs, "Comment", fmt.Sprintf("%s:%d: %s", comment.Path, comment.Line, comment.Text))
 	}
 	var body string
 	switch {
@@ -94,6 +119,10 @@ func patchFacts(a operator.Action) []string {
 	for _, file := range a.Patch.Files {
 		pairs = append(pairs, "File", file.String())
 	}
+	for _, left := range a.Patch.Left {
+		pairs = append(pairs, "Not written", left.String())
+	}
+	pairs = append(pairs, "Edited by you", strings.Join(a.Patch.Edited, ", "))
 	for _, note := range a.Patch.Notes {
 		pairs = append(pairs, "Note", note)
 	}

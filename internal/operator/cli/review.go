@@ -37,15 +37,21 @@ func (c showCmd) Run(e *env) error {
 }
 
 type approveCmd struct {
-	ID       actionID `arg:"" help:"An action's id, from pending or log."`
-	Tier     tier     `placeholder:"TIER" help:"For a pairing: a lower tier than it asked for."`
-	Remember bool     `help:"For a command: allow exactly this one again for this grant. For a call: always allow its tool."`
-	Always   bool     `help:"For a command: always allow exactly this one in this folder, for later grants too."`
-	Digest   string   `help:"Approve only if the action still has this digest (default: the one last shown)."`
+	ID       actionID   `arg:"" help:"An action's id, from pending or log."`
+	Tier     tier       `placeholder:"TIER" help:"For a pairing: a lower tier than it asked for."`
+	Remember bool       `help:"For a command: allow exactly this one again for this grant. For a call: always allow its tool."`
+	Always   bool       `help:"For a command: always allow exactly this one in this folder, for later grants too."`
+	Digest   string     `help:"Approve only if the action still has this digest (default: the one last shown)."`
+	Only     []hunkFlag `sep:"none" placeholder:"PATH[:HUNK]" help:"Write only this file of a patch, or this hunk of it, counted from 1. Repeat it for more."`
+	Note     string     `placeholder:"TEXT" help:"Words for the agent."`
+	Commenting
 }
 
 func (c approveCmd) Run(e *env) error {
-	approved, err := e.bridge.Approve(operator.ApproveRequest{ID: string(c.ID), Tier: string(c.Tier), Remember: c.Remember, Always: c.Always, Digest: c.Digest})
+	approved, err := e.bridge.Approve(operator.ApproveRequest{
+		ID: string(c.ID), Tier: string(c.Tier), Remember: c.Remember, Always: c.Always, Digest: c.Digest,
+		Note: c.Note, Comments: c.comments(), Only: selection(c.Only),
+	})
 	if err != nil {
 		return err
 	}
@@ -53,7 +59,7 @@ func (c approveCmd) Run(e *env) error {
 		return approved.Error
 	}
 	if approved.Status == action.Pending {
-		return fault.Newf(fault.Conflict, "Another patch changed the same files first, so %s was computed again.", c.ID).Hintf("Look at it again, then decide.")
+		return fault.Newf(fault.Conflict, "Its files changed first, so %s was computed again.", c.ID).Hintf("Look at it again, then decide.")
 	}
 	return e.print(approved, outcomeText(approved))
 }
@@ -61,10 +67,11 @@ func (c approveCmd) Run(e *env) error {
 type denyCmd struct {
 	ID     actionID `arg:"" help:"An action's id, from pending or log."`
 	Reason string   `placeholder:"TEXT" help:"Tell the agent why."`
+	Commenting
 }
 
 func (c denyCmd) Run(e *env) error {
-	return show(e, e.bridge.Deny, operator.DenyRequest{ID: string(c.ID), Reason: c.Reason}, outcomeText)
+	return show(e, e.bridge.Deny, operator.DenyRequest{ID: string(c.ID), Reason: c.Reason, Comments: c.comments()}, outcomeText)
 }
 
 type cancelCmd struct {
