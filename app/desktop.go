@@ -30,7 +30,9 @@ type Desktop struct {
 
 	// Wails hands a dialog's answer to whichever caller is waiting.
 	oneDialog     sync.Mutex
+	oneQuestion   sync.Mutex // of closing
 	notifications sync.Once
+	fitting       sync.Once
 }
 
 // Failure returns the reason why the bridge could not start, if it could not.
@@ -85,6 +87,32 @@ func (d *Desktop) Copy(text string) bool {
 	}
 	held, err := runtime.ClipboardGetText(d.window())
 	return err == nil && strings.ReplaceAll(held, "\r\n", "\n") == strings.ReplaceAll(text, "\r\n", "\n")
+}
+
+// A Size is in the page's pixels, which the system scales for a dense screen.
+type Size struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+var (
+	usualSize = Size{1360, 860}
+	leastSize = Size{900, 560}
+	frameSize = Size{16, 48} // room for the border and the title bar, which some systems add outside the size
+)
+
+// Fit shrinks the window, if need be, into the part of the screen that task bars leave free. Only the
+// page knows that on every system. It acts once, so that a reload leaves the operator's own size alone.
+func (d *Desktop) Fit(workArea Size) {
+	d.fitting.Do(func() {
+		size := Size{min(usualSize.Width, workArea.Width-frameSize.Width), min(usualSize.Height, workArea.Height-frameSize.Height)}
+		if size == usualSize || size.Width <= 0 || size.Height <= 0 {
+			return
+		}
+		runtime.WindowSetMinSize(d.window(), min(leastSize.Width, size.Width), min(leastSize.Height, size.Height))
+		runtime.WindowSetSize(d.window(), size.Width, size.Height)
+		runtime.WindowCenter(d.window())
+	})
 }
 
 // SetTitle sets the window's title.

@@ -71,7 +71,14 @@ func runWindow(ctx context.Context, config host.Options, folder string) error {
 	h.OpenInitial(folder)
 
 	app.Bind = append(app.Bind, operator.New(h, ledger.DoorWindow))
-	app.OnBeforeClose = func(context.Context) bool { return ctx.Err() == nil && desktop.askToClose() }
+	// Windows calls this on the thread that the page needs for its answer, so it must not wait for one.
+	app.OnBeforeClose = func(context.Context) (prevent bool) {
+		if ctx.Err() != nil {
+			return false
+		}
+		go desktop.askToClose()
+		return true
+	}
 	go func() {
 		for topics := range h.Changes.Watch(ctx) {
 			runtime.EventsEmit(desktop.window(), "changed", topics)
@@ -99,14 +106,17 @@ func show(ctx context.Context, app *options.App, desktop *Desktop, stop func()) 
 }
 
 // askToClose leaves the closing to the page, which asks first if work is live.
-// It reports false if the page doesn't answer: a hung page must not keep the bridge up.
-func (d *Desktop) askToClose() bool {
+// If the page doesn't answer, it quits: a hung page must not keep the bridge up.
+func (d *Desktop) askToClose() {
+	if !d.oneQuestion.TryLock() {
+		return
+	}
+	defer d.oneQuestion.Unlock()
 	runtime.EventsEmit(d.window(), "closing")
 	select {
 	case <-d.asking:
-		return true
 	case <-time.After(windowPatience):
-		return false
+		d.quit()
 	}
 }
 
@@ -114,7 +124,7 @@ func windowOptions(desktop *Desktop, stateDir string) *options.App {
 	icon, _ := fs.ReadFile(frontend.Assets(), "icon.png") // built with index.html
 	stateDir, _ = host.StateDir(stateDir)                 // starting the host reports the same error
 	return &options.App{
-		Title: appName, Width: 1360, Height: 860, MinWidth: 900, MinHeight: 560,
+		Title: appName, Width: usualSize.Width, Height: usualSize.Height, MinWidth: leastSize.Width, MinHeight: leastSize.Height,
 		AssetServer:              &assetserver.Options{Assets: frontend.Assets()},
 		Bind:                     []any{desktop},
 		EnableDefaultContextMenu: true, // Wails limits it to fields and selected text
@@ -127,7 +137,7 @@ func windowOptions(desktop *Desktop, stateDir string) *options.App {
 			UniqueId:               fmt.Sprintf("arenabridge-%.8x", sha256.Sum256([]byte(stateDir))),
 			OnSecondInstanceLaunch: func(options.SecondInstanceData) { desktop.raise() },
 		},
-		// A dropped file or link would take the page's place.
+		// A dropped file or link would take the page's place. This does nothing on Windows, so the page refuses drops too.
 		DragAndDrop: &options.DragAndDrop{DisableWebViewDrop: true},
 		Windows:     &windows.Options{WebviewUserDataPath: filepath.Join(stateDir, "webview")},
 		// With the GPU, WebKitGTK leaves the window blank under some drivers.

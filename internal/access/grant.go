@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"arenabridge/internal/action"
+	"arenabridge/internal/platform/notify"
 )
 
 // A Grant is one agent's permission to call tools. Its life is a run in the
@@ -22,6 +23,7 @@ type Grant struct {
 
 	ctx     context.Context
 	cancel  context.CancelFunc
+	changes *notify.Hub
 	lastUse atomic.Pointer[time.Time]
 	token   digest // guarded by the registry's lock
 	signIn  SignIn // likewise
@@ -45,6 +47,12 @@ func (g *Grant) Owner() action.Owner {
 	return action.Owner{ID: g.ID, Name: g.Name, Tier: string(g.Tier), RunID: g.ID, Context: g.ctx}
 }
 
+// Succeeds reports whether an action belongs to the same clients, under an earlier grant. The local
+// clients' grant is replaced whenever their reach changes, and they must still learn how their work ended.
+func (g *Grant) Succeeds(view action.View) bool {
+	return g.Origin == Local && view.Agent == LocalName && view.RunID != "" && g.Tier.Includes(Tier(view.Tier))
+}
+
 // Live reports whether the grant may still call.
 func (g *Grant) Live() bool {
 	// The expiry timer stands still while the machine sleeps; the wall clock does not.
@@ -59,8 +67,13 @@ func (g *Grant) LastUse() time.Time {
 	return time.Time{}
 }
 
-// Touch notes a request by the grant.
-func (g *Grant) Touch() { g.lastUse.Store(new(time.Now())) }
+// Touch notes a request by the grant. The operator is shown the minute of the last, so each new minute is announced.
+func (g *Grant) Touch() {
+	now := time.Now()
+	if last := g.lastUse.Swap(&now); g.changes != nil && (last == nil || last.Unix()/60 != now.Unix()/60) {
+		g.changes.Publish(notify.Grants)
+	}
+}
 
 type grantKey struct{}
 

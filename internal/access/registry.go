@@ -88,6 +88,7 @@ func (r *Registry) Issue(terms Terms, by ledger.By) (*Grant, error) {
 
 // start makes a grant live. The caller holds the lock.
 func (r *Registry) start(g *Grant) {
+	g.changes = r.config.Changes
 	g.ctx, g.cancel = context.WithCancel(context.Background())
 	r.grants = append(r.grants, g)
 	if !g.Expires.IsZero() {

@@ -102,6 +102,7 @@ func (h *Host) start() (err error) {
 	if err := h.Ledger.EndAbandonedRuns(); err != nil {
 		return err
 	}
+	h.recallStop()
 	h.Secrets = secrets.New(h.StateDir)
 	h.Settings = NewSettings(h.StateDir)
 	h.Proxy = NewProxySetting(h.Settings, h.Secrets)

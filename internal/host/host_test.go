@@ -163,10 +163,7 @@ func TestSettingsTakeEffectAtOnce(t *testing.T) {
 	h := hosttest.Start(t, hosttest.Files{"notes.txt": "n"})
 	local := h.Local()
 	id := propose(local).ID
-	values := h.Settings.Get()
-	values.LocalTier, values.Protected.Secret = "ask", []string{"notes.*"}
-	_, err := h.Operator.SaveSettings(values)
-	hosttest.Check(t, err)
+	h.ChangeSettings(func(s *settings.Settings) { s.LocalTier, s.Protected.Secret = "ask", []string{"notes.*"} })
 	if h.Show(id).Status != action.Cancelled || propose(local).Code != fault.Forbidden || local.Call("read_files", args{"files": "[\"notes.txt\"]"}).Code != fault.Forbidden {
 		t.Error("the old tier or the old protected names still hold")
 	}

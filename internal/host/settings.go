@@ -2,6 +2,7 @@ package host
 
 import (
 	"path/filepath"
+	"slices"
 
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/notify"
@@ -60,6 +61,11 @@ func checkSettings(s settings.Settings) error {
 			if err := workspace.CheckPattern(pattern); err != nil {
 				return settings.InField(list.field, err)
 			}
+		}
+	}
+	for _, pattern := range s.Protected.Exempt {
+		if err := workspace.CheckExemption(pattern, slices.Concat(s.Protected.Secret, s.Protected.Sensitive)); err != nil {
+			return settings.InField("protected.exempt", err)
 		}
 	}
 	return checkExtensions(s)

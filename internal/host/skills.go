@@ -19,7 +19,8 @@ func (h *Host) newSkills() *skills.Library {
 	return &skills.Library{
 		Dir:    dir,
 		Mounts: func() []string { return h.Settings.Get().Skills.Mounts },
-		// A skill is no way round the protected names, nor to our own files. A project's exemptions are not a skill's.
+		// A skill is no way round the built-in secret names, nor to our own files. The operator's patterns
+		// are about the project, so they reach only the skills that lie in it.
 		Secret: func(skill, name string) bool {
 			full := filepath.Join(skill, name)
 			_, installed := inside(dir, full)
@@ -31,7 +32,7 @@ func (h *Host) newSkills() *skills.Library {
 				return false // there is no agent
 			}
 			rel, shared := inside(b.Workspace.Root(), full)
-			return b.Workspace.Classify(name) == workspace.Secret || shared && !installed && b.Workspace.Classify(rel) == workspace.Secret
+			return shared && !installed && b.Workspace.Classify(rel) == workspace.Secret
 		},
 	}
 }

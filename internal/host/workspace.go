@@ -36,12 +36,16 @@ func (h *Host) OpenWorkspace(dir string, by ledger.By) error {
 	if h.closed {
 		return errClosing
 	}
-	if open, err := h.Bridge(); err == nil && SameFolder(open.Info.Path, dir) {
+	if h.IsOpen(dir) {
 		return nil
 	}
 	// The defaults would lack the operator's protected names.
 	if err := h.SettingsError(); err != nil {
 		return err
+	}
+	// A folder that has taken the open one's place shares its history, which only one bridge can hold.
+	if open, err := h.Bridge(); err == nil && SameFolder(open.Info.Path, dir) {
+		h.replaceBridge(nil, by)
 	}
 	next, err := bridge.Open(h.bridgeConfig(), dir)
 	if err != nil {
@@ -55,6 +59,12 @@ func (h *Host) OpenWorkspace(dir string, by ledger.By) error {
 	h.notice(aboutWorkspace, nil)
 	h.chores.Go(h.prune)
 	return nil
+}
+
+// IsOpen reports whether dir leads to the folder that is being served, and not to another that has taken its place on disk.
+func (h *Host) IsOpen(dir string) bool {
+	open, err := h.Bridge()
+	return err == nil && SameFolder(open.Info.Path, dir) && !open.Workspace.Replaced()
 }
 
 // OpenInitial opens the given folder, or with "", the last one. A failure

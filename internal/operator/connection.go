@@ -66,7 +66,7 @@ func (o *Operator) Connect(request ConnectRequest) (bridge.Invitation, error) {
 	if err := b.Connect(route, o.by); err != nil {
 		return bridge.Invitation{}, err
 	}
-	return o.invite(b, terms, request.Task)
+	return o.keep(o.invite(b, terms, request.Task))
 }
 
 // route fills in from the settings what a request leaves out.
@@ -90,7 +90,7 @@ func (o *Operator) Pair(request PairRequest) (bridge.Invitation, error) {
 	if err != nil {
 		return bridge.Invitation{}, err
 	}
-	return o.invite(b, terms, request.Task)
+	return o.keep(o.invite(b, terms, request.Task))
 }
 
 func (o *Operator) terms(b *bridge.Bridge, request PairRequest) (terms bridge.Terms, err error) {

@@ -27,8 +27,7 @@ func TestAModelsKeyLivesInTheKeyring(t *testing.T) {
 	if err != nil || !strings.Contains(added.Destination.Message, "on this machine") {
 		t.Fatalf("added %+v, %v", added, err)
 	}
-	_, err = h.Operator.SaveSettings(settings.Default())
-	hosttest.Check(t, err)
+	h.ChangeSettings(func(s *settings.Settings) { *s = settings.Default() })
 	h.Restart()
 	if test, err := h.Operator.TestModel("kept"); err != nil || !strings.HasPrefix(test.Reply, "write_file {") || model.Seen()[0].Header.Get("Authorization") != "Bearer sk-kept" {
 		t.Fatalf("the test gave %+v, %v", test, err)

@@ -10,6 +10,7 @@ import (
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/proc"
 	"arenabridge/internal/platform/settings"
+	"arenabridge/internal/platform/userpath"
 )
 
 var errNotCustom = fault.Define(fault.NotFound, "lsp.not_custom",
@@ -60,6 +61,7 @@ func (o *Operator) SaveLanguageServer(server settings.LanguageServer) (Navigatio
 	if err := o.mayWiden(); err != nil {
 		return Navigation{}, err
 	}
+	server.Command = userpath.ParseCommand(server.Command)
 	return o.updateNavigation(server.Name, "saved", func(saved *settings.Navigation) error {
 		if i := customServer(saved, server.Name); i >= 0 {
 			saved.Servers[i] = server

@@ -41,8 +41,7 @@ func TestLanguageServersAreEnabledPerWorkspace(t *testing.T) {
 	want(lsp.Off, fault.NotFound)(h.Operator.EnableLanguageServer("lau"))
 	want(lsp.Idle, "")(h.Operator.EnableLanguageServer("LUA"))
 
-	_, err = h.Operator.SaveSettings(settings.Default())
-	hosttest.Check(t, err)
+	h.ChangeSettings(func(s *settings.Settings) { *s = settings.Default() })
 	hosttest.Check(t, h.Operator.OpenWorkspace(t.TempDir()))
 	want(lsp.Off, "")(h.Operator.Navigation())
 	h.Restart()

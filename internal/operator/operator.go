@@ -9,6 +9,7 @@ package operator
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"arenabridge/internal/host"
 	"arenabridge/internal/host/bridge"
@@ -24,6 +25,8 @@ var errWindowOnly = fault.Define(fault.Forbidden, "operator.window_only",
 type Operator struct {
 	host *host.Host
 	by   ledger.By
+
+	invitation atomic.Pointer[bridge.Invitation]
 
 	mu    sync.Mutex
 	shown map[string]showing // by the id of a waiting action

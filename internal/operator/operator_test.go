@@ -18,6 +18,7 @@ import (
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/secrets/secretstest"
+	"arenabridge/internal/platform/settings"
 )
 
 func TestMain(m *testing.M) { hosttest.Main(m) }
@@ -42,7 +43,7 @@ func callBlank(t *testing.T, o *operator.Operator, method reflect.Method) error 
 func TestBesideAWindowOtherDoorsOnlyLookAndTakeAway(t *testing.T) {
 	harmless := strings.Fields(`
 		Status Work Sandbox Doctor Settings Token TunnelToken Console LocalMCP ClientConfigs
-		ListFolder WatchFolders ViewFile Grants Codes Pending Running Show Output Events VerifyLog Runs Seen SeenOrChanged FileHistory
+		ListFolder WatchFolders ViewFile Grants Codes Pending Running Show Output Events VerifyLog Runs CoverPatterns IsOpen IsSampleOpen Seen SeenOrChanged FileHistory
 		Skills Skill SkillFile InspectSkill RemoveSkill Servers RemoveServer
 		Navigation DisableLanguageServer RemoveLanguageServer
 		Deny Cancel Undo UndoRun Revoke RevokeAll UnattendedOff Disconnect Stop
@@ -60,10 +61,8 @@ func TestBesideAWindowOtherDoorsOnlyLookAndTakeAway(t *testing.T) {
 		}
 	}
 
-	values := h.Settings.Get()
-	values.AllowCommandLine = true
-	_, err := h.Operator.SaveSettings(values)
-	hosttest.Check(t, errors.Join(err, operator.New(h.Host, ledger.DoorCLI).Resume()))
+	h.ChangeSettings(func(s *settings.Settings) { s.AllowCommandLine = true })
+	hosttest.Check(t, operator.New(h.Host, ledger.DoorCLI).Resume())
 	if got := h.Events(ledger.Resumed)[0].Door; got != ledger.DoorCLI {
 		t.Errorf("recorded as through the %s", got)
 	}

@@ -10,11 +10,11 @@ import (
 
 var (
 	errLocalReplaced = fault.Define(fault.Conflict, "servers.local_replaced",
-		"The local clients' grant was replaced to give them the new tools: its unfinished actions are cancelled, and unattended mode no longer covers them.",
+		"Clients on this computer get the new tools with a new grant. What they have under way goes on, but unattended mode doesn't cover their next patches.",
 		"Have each local client list its tools again.")
 	errLocalToBeReplaced = fault.Define(fault.Conflict, "servers.local_to_be_replaced",
-		"The server is still starting. Once it lists its tools, the local clients' grant is replaced, which cancels its unfinished actions.",
-		"Decide their pending actions first, and then have each local client list its tools again.")
+		"The server is still starting. Once it lists its tools, clients on this computer get them with a new grant, which unattended mode doesn't cover.",
+		"Then have each local client list its tools again.")
 )
 
 // localGrant returns the local clients' grant, if they have one.
@@ -44,10 +44,11 @@ func (o *Operator) settleLocalGrant(server federation.Status, before *access.Gra
 	}
 	b.RetireLocalGrant(scope, o.by)
 	reached := func(tier string) bool { return scope.Tier.Includes(access.Tier(tier)) }
+	replaced := b.LiveLocalGrant() != before
 	switch {
-	case !before.Live() && slices.ContainsFunc(server.Tools, func(t federation.Tool) bool { return reached(t.Tier) }):
+	case replaced && slices.ContainsFunc(server.Tools, func(t federation.Tool) bool { return reached(t.Tier) }):
 		return errLocalReplaced
-	case before.Live() && server.State == federation.Starting && reached(server.Tier) && !slices.Contains(before.Servers, server.Name):
+	case !replaced && server.State == federation.Starting && reached(server.Tier) && !slices.Contains(before.Servers, server.Name):
 		return errLocalToBeReplaced
 	}
 	return nil

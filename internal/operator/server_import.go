@@ -9,6 +9,7 @@ import (
 
 	"arenabridge/internal/extension/federation"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/userpath"
 )
 
 var (
@@ -90,7 +91,7 @@ func (r ImportRequest) read() ([]byte, error) {
 	if r.Path == "" {
 		return []byte(r.Text), nil
 	}
-	file, err := os.Open(r.Path)
+	file, err := os.Open(userpath.Parse(r.Path))
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"arenabridge/internal/extension/federation"
 	"arenabridge/internal/host"
 	"arenabridge/internal/platform/settings"
+	"arenabridge/internal/platform/userpath"
 )
 
 // serverStartTime is how long a method waits to report how a server's start went. The start itself goes on.
@@ -31,7 +32,7 @@ type ServerRequest struct {
 
 func (r ServerRequest) server() settings.Server {
 	return settings.Server{
-		Tier: strings.ToLower(r.Tier), Command: r.Command, Cwd: r.Cwd, Env: r.Env, URL: strings.TrimSpace(r.URL), SSE: r.SSE, Headers: r.Headers,
+		Tier: strings.ToLower(r.Tier), Command: userpath.ParseCommand(r.Command), Cwd: userpath.Parse(r.Cwd), Env: r.Env, URL: strings.TrimSpace(r.URL), SSE: r.SSE, Headers: r.Headers,
 	}
 }
 

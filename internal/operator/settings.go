@@ -1,11 +1,16 @@
 package operator
 
 import (
+	"context"
+	"time"
+
 	"arenabridge/internal/access"
 	"arenabridge/internal/command/shell"
 	"arenabridge/internal/host/bridge"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/settings"
+	"arenabridge/internal/platform/userpath"
+	"arenabridge/internal/workspace"
 )
 
 // Settings are the settings in force, and the state of their file.
@@ -19,11 +24,6 @@ type Settings struct {
 func (o *Operator) Settings() (Settings, error) {
 	broken := fault.From(o.host.SettingsError())
 	return Settings{Values: o.host.Settings.Get(), Path: o.host.Settings.Path(), Error: broken}, nil
-}
-
-// SaveSettings is EditSettings from the settings in force.
-func (o *Operator) SaveSettings(values settings.Settings) (Settings, error) {
-	return o.EditSettings(SettingsEdit{From: o.host.Settings.Get(), To: values})
 }
 
 // A SettingsEdit is the settings as a form first showed them, and as it leaves them.
@@ -45,7 +45,7 @@ func (o *Operator) EditSettings(edit SettingsEdit) (Settings, error) {
 	err := o.host.UpdateSettings(o.by, "settings", func(saved *settings.Settings) error {
 		// These depend on the machine, so they are checked when chosen, not at each start.
 		if values.Shell != base.Shell && values.Shell != "" {
-			if err := shell.CheckShell(values.Shell); err != nil {
+			if err := shell.CheckShell(userpath.Parse(values.Shell)); err != nil {
 				return settings.InField("shell", err)
 			}
 		}
@@ -61,4 +61,18 @@ func (o *Operator) EditSettings(edit SettingsEdit) (Settings, error) {
 		return Settings{}, err
 	}
 	return o.Settings()
+}
+
+// coverTime bounds a count of files, which is made again as the operator types.
+const coverTime = 2 * time.Second
+
+// CoverPatterns counts the files of this folder that each pattern would cover, were they saved.
+func (o *Operator) CoverPatterns(patterns settings.Protected) (workspace.Coverage, error) {
+	b, err := o.host.Bridge()
+	if err != nil {
+		return workspace.Coverage{}, err
+	}
+	ctx, cancel := context.WithTimeout(o.host.Context(), coverTime)
+	defer cancel()
+	return b.Workspace.Cover(ctx, workspace.Policy{Secret: patterns.Secret, Sensitive: patterns.Sensitive, Exempt: patterns.Exempt}), nil
 }

@@ -15,14 +15,14 @@ func TestSavingKeepsAnEditMadeByHand(t *testing.T) {
 	h := hosttest.Start(t, nil)
 	shown := h.Settings.Get()
 	shown.Protected.Secret = []string{"kept", "dropped-by-hand", "dropped-in-form"}
-	_, err := h.Operator.SaveSettings(shown)
+	_, err := h.Operator.EditSettings(operator.SettingsEdit{From: h.Settings.Get(), To: shown})
 	hosttest.Check(t, err)
 	const byHand = `{"local_tier": "ask", "retention": {"days": 7}, "protected": {"secret": ["kept", "dropped-in-form", "by-hand"]}}`
 	hosttest.Check(t, os.WriteFile(h.Settings.Path(), []byte(byHand), 0o600))
 
 	dark := shown
 	dark.Theme = "dark"
-	saved, err := h.Operator.SaveSettings(dark)
+	saved, err := h.Operator.EditSettings(operator.SettingsEdit{From: shown, To: dark})
 	if got := saved.Values; err != nil || got.Theme != "dark" || got.LocalTier != "ask" || !slices.Contains(got.Protected.Secret, "by-hand") {
 		t.Fatalf("got %+v, %v", got, err)
 	}

@@ -3,6 +3,7 @@ package operator
 import (
 	"arenabridge/internal/extension/skills"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/userpath"
 )
 
 // Skills returns the installed and mounted skills with their warnings, and why any was skipped.
@@ -23,11 +24,11 @@ func (o *Operator) SkillFile(request SkillFileRequest) (string, error) {
 }
 
 // SkillsIn lists the skills that a folder or a zip holds, for the operator to choose from.
-func (o *Operator) SkillsIn(path string) ([]skills.Offer, error) { return skills.Offers(path) }
+func (o *Operator) SkillsIn(path string) ([]skills.Offer, error) { return skills.Offers(userpath.Parse(path)) }
 
 // InspectSkill returns what InstallSkill would install, or why it would refuse.
 func (o *Operator) InspectSkill(request InstallRequest) (skills.Preview, error) {
-	return o.host.Skills.Inspect(request.Path, request.Skill)
+	return o.host.Skills.Inspect(userpath.Parse(request.Path), request.Skill)
 }
 
 // An InstallRequest names a skill to install.
@@ -43,7 +44,7 @@ func (o *Operator) InstallSkill(request InstallRequest) (skills.Skill, error) {
 		return skills.Skill{}, err
 	}
 	defer o.host.Changes.Publish(skills.Topic)
-	return o.host.Skills.Install(request.Path, request.Skill, request.Digest, o.skillRecorder(skills.Installed))
+	return o.host.Skills.Install(userpath.Parse(request.Path), request.Skill, request.Digest, o.skillRecorder(skills.Installed))
 }
 
 // RemoveSkill deletes an installed skill. One that is skipped goes by its folder's name.
@@ -61,7 +62,7 @@ func (o *Operator) MountSkills(dir string) (skills.Catalog, error) {
 	if err := o.mayWiden(); err != nil {
 		return skills.Catalog{}, err
 	}
-	if err := o.host.MountSkills(dir, o.by); err != nil {
+	if err := o.host.MountSkills(userpath.Parse(dir), o.by); err != nil {
 		return skills.Catalog{}, err
 	}
 	return o.Skills()

@@ -24,7 +24,8 @@ type Status struct {
 	StateDir string      `json:"state_dir"`
 	host.URLs
 	Stopped    bool               `json:"stopped"`
-	Workspace  *ledger.Workspace  `json:"workspace"` // null until a folder is picked
+	Workspace  *ledger.Workspace  `json:"workspace"`        // null until a folder is picked
+	Serial     string             `json:"serial,omitempty"` // changes whenever a folder is opened, even the same one
 	Recent     []ledger.Workspace `json:"recent"`
 	Connection bridge.Connection  `json:"connection"`
 	Unattended action.Unattended  `json:"unattended"`
@@ -48,6 +49,7 @@ func (o *Operator) Status() (Status, error) {
 		if scope, invalid := o.host.LocalScope(); invalid == nil && !status.Stopped {
 			status.Local = &scope
 		}
+		status.Serial = b.Serial
 		status.Grants = len(b.Registry.Grants())
 		for _, view := range b.Actions.Unfinished() {
 			switch view.Status {

@@ -1,6 +1,7 @@
 package operator_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -168,7 +169,7 @@ func TestAModelsMistakesGoBackToIt(t *testing.T) {
 
 func TestAModelStopsAtItsLimits(t *testing.T) {
 	h, _ := withModel(t, slices.Repeat([]modeltest.Object{modeltest.Call("a", "list_directory", "{}")}, 9)...)
-	for key, order := range map[string]tasks.Order{"runner.steps": {MaxSteps: 3}, "runner.tokens": {MaxTokens: 25}} {
+	for key, order := range map[string]tasks.Order{"runner.steps": {MaxSteps: new(3)}, "runner.tokens": {MaxTokens: new(25)}} {
 		order.Text, order.Model = "loop", "mine"
 		if task := wantTask(t, h, addTask(t, h, order), tasks.Failed); task.Error.Key != key || task.Progress.Steps != 3 {
 			t.Errorf("%s: %+v", key, task)
@@ -199,7 +200,7 @@ func TestUnfinishedWorkIsNeverDone(t *testing.T) {
 			_, _ = fmt.Fprintf(w, `{"choices":[{"finish_reason":%q,"message":{"content":"half","tool_calls":[%s]}}],
 				"usage":{"prompt_tokens":0,"completion_tokens":0}}`, c.reason, c.calls)
 		})
-		id := addTask(t, h, tasks.Order{Text: "try", Model: "mine", MaxTokens: c.maxTokens})
+		id := addTask(t, h, tasks.Order{Text: "try", Model: "mine", MaxTokens: new(cmp.Or(c.maxTokens, 1_000_000))})
 		task := settledTask(t, h, id)
 		for task.Status == tasks.Running { // a preview waits for a moment
 			task = settledTask(t, h, id)

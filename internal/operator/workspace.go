@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/userpath"
 	"arenabridge/internal/workspace"
 )
 
@@ -27,7 +28,23 @@ func (o *Operator) OpenWorkspace(path string) error {
 	if err := o.mayWiden(); err != nil {
 		return err
 	}
-	return o.host.OpenWorkspace(path, o.by)
+	return o.host.OpenWorkspace(userpath.Parse(path), o.by)
+}
+
+// IsOpen reports whether OpenWorkspace would leave everything as it is, because path is the folder
+// being served. It fails if path is no folder to open, so that nobody is asked to end work in vain.
+func (o *Operator) IsOpen(path string) (bool, error) {
+	path = userpath.Parse(path)
+	return o.host.IsOpen(path), workspace.Check(path)
+}
+
+// IsSampleOpen is IsOpen for OpenSample.
+func (o *Operator) IsSampleOpen() (bool, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return false, errSample.With("path", sampleName).Because(err)
+	}
+	return o.host.IsOpen(filepath.Join(home, sampleName)), nil
 }
 
 // OpenSample serves a small project to try things on. It is copied into the

@@ -56,7 +56,7 @@ var cancelAction = define(tool{
 // own returns one of the grant's actions. Another's looks like one that doesn't exist.
 func (c *call) own(id string) (action.View, error) {
 	view, err := c.Actions.Get(id)
-	if err == nil && view.OwnerID != c.grant.ID {
+	if err == nil && view.OwnerID != c.grant.ID && !c.grant.Succeeds(view) {
 		return action.View{}, action.ErrNotFound.With("id", id)
 	}
 	return view, err

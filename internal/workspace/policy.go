@@ -1,12 +1,11 @@
 package workspace
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"arenabridge/internal/platform/fault"
 )
@@ -31,7 +30,9 @@ func stricter(a, b Class) Class {
 // A Policy adds to the built-in protected names, and exempts from them.
 //
 // Patterns are globs, matched without regard to case. One with no slash
-// matches a name at any depth; one with a slash matches from the root.
+// matches a name at any depth; one with a slash matches from the root, or is
+// a full path. Where a protection and an exemption both match, the one that
+// names the file more closely wins.
 type Policy struct {
 	Secret, Sensitive, Exempt []string
 
@@ -39,26 +40,51 @@ type Policy struct {
 	SecretPaths, SensitivePaths []string
 }
 
-var errPattern = fault.Define(fault.Invalid, "workspace.bad_pattern",
-	"“{pattern}” is not a usable pattern.",
-	"Write a name or a glob relative to the workspace, such as *.sqlite or config/prod/**, with every bracket closed and few choices in braces.")
+var errBothLists = fault.Define(fault.Invalid, "workspace.pattern_twice",
+	"“{pattern}” is both protected and exempt.", "Take it out of one of the two lists.")
 
 // CheckPattern reports whether pattern can be used in a [Policy].
 func CheckPattern(pattern string) error {
-	_, err := compilePatterns([]string{pattern})
+	_, err := compile(pattern, false, nil)
 	return err
 }
+
+// CheckExemption refuses an exemption that is one of the protections too, however each is spelled.
+func CheckExemption(pattern string, protections []string) error {
+	exempt, err := compile(pattern, true, nil)
+	protected, _ := compileAll(protections, false, nil) // CheckPattern is the one to refuse those
+	for _, e := range exempt {
+		if slices.ContainsFunc(protected, func(p glob) bool { return p.text == e.text && p.anchored == e.anchored }) {
+			return errBothLists.With("pattern", pattern)
+		}
+	}
+	return err
+}
+
+func compileAll(patterns []string, exemption bool, roots []string) (all globs, err error) {
+	for _, pattern := range patterns {
+		compiled, err := compile(pattern, exemption, roots)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, compiled...)
+	}
+	return all, nil
+}
+
+// names returns the absolute paths by which the operator may know the root.
+func (w *Workspace) names() []string { return []string{w.path, w.alias} }
 
 // SetPolicy replaces the policy. A walk under way keeps the one it began with.
 func (w *Workspace) SetPolicy(policy Policy) (err error) {
 	r := &rules{fixed: map[string]Class{}}
-	if r.secret, err = compilePatterns(policy.Secret); err != nil {
+	if r.secret, err = compileAll(policy.Secret, false, w.names()); err != nil {
 		return err
 	}
-	if r.sensitive, err = compilePatterns(policy.Sensitive); err != nil {
+	if r.sensitive, err = compileAll(policy.Sensitive, false, w.names()); err != nil {
 		return err
 	}
-	if r.exempt, err = compilePatterns(policy.Exempt); err != nil {
+	if r.exempt, err = compileAll(policy.Exempt, true, w.names()); err != nil {
 		return err
 	}
 	r.fix(w.path, policy.SensitivePaths, Sensitive)
@@ -79,7 +105,7 @@ func AlwaysSecret(rel string) bool { return new(rules).judge(rel).class() == Sec
 
 // rules is a compiled Policy. All the names in it are folded.
 type rules struct {
-	secret, sensitive, exempt patterns
+	secret, sensitive, exempt globs
 	fixed                     map[string]Class
 }
 
@@ -103,6 +129,8 @@ func (r *rules) fix(root string, paths []string, class Class) {
 type verdict struct {
 	path         string // folded
 	named, fixed Class
+	// How closely the operator's own patterns name it, or a folder above it. An exemption must do better.
+	secret, sensitive specificity
 }
 
 func (v verdict) class() Class { return stricter(v.named, v.fixed) }
@@ -123,6 +151,7 @@ func (r *rules) child(parent verdict, name string) verdict {
 	if opened := asWindows(name); opened != name {
 		other := r.literalChild(parent, opened)
 		v.named, v.fixed = stricter(v.named, other.named), stricter(v.fixed, other.fixed)
+		v.secret, v.sensitive = cmp.Or(v.secret, other.secret), cmp.Or(v.sensitive, other.sensitive)
 	}
 	return v
 }
@@ -131,41 +160,28 @@ func (r *rules) literalChild(parent verdict, name string) verdict {
 	v := parent
 	v.path = join(parent.path, name)
 	v.fixed = stricter(v.fixed, r.fixed[v.path])
-	switch {
-	case matchAny(r.exempt.paths, v.path):
+	exemption, exempt := r.exempt.closest(v.path, name)
+	// protects reports whether one of the operator's protections holds here, and keeps its claim for what lies below.
+	protects := func(list globs, claim *specificity) bool {
+		g, matched := list.closest(v.path, name)
+		if matched && (!exempt || g.compare(exemption.specificity) >= 0) {
+			*claim = specificity{folders: strings.Count(v.path, "/") + 1, letters: lettersIn(v.path)}
+			return true
+		}
+		if exempt && exemption.anchored && exemption.compare(*claim) > 0 {
+			*claim = specificity{}
+		}
+		return *claim != specificity{}
+	}
+	// An exemption by name alone leaves the folder's class: exempting "config" must not open .git/config.
+	if exempt && exemption.anchored {
 		v.named = Ordinary
-	case matchAny(r.exempt.names, name):
-		// The folder's class stays: exempting "config" must not open .git/config.
-	case isSecretName(name) || r.secret.match(v.path, name):
+	}
+	secret, sensitive := protects(r.secret, &v.secret), protects(r.sensitive, &v.sensitive)
+	if secret || !exempt && isSecretName(name) {
 		v.named = Secret
-	case isSensitiveName(v.path, name) || r.sensitive.match(v.path, name):
+	} else if sensitive || !exempt && isSensitiveName(v.path, name) {
 		v.named = stricter(v.named, Sensitive)
 	}
 	return v
-}
-
-type patterns struct{ names, paths []string }
-
-func compilePatterns(list []string) (patterns, error) {
-	var compiled patterns
-	for _, given := range list {
-		glob := fold(strings.TrimSuffix(CleanGlob(given), "/"))
-		if glob == "" || !ValidGlob(glob) || filepath.VolumeName(glob) != "" || slices.Contains(strings.Split(glob, "/"), "..") {
-			return patterns{}, errPattern.With("pattern", given)
-		}
-		if strings.Contains(glob, "/") {
-			compiled.paths = append(compiled.paths, strings.TrimPrefix(glob, "/"))
-		} else {
-			compiled.names = append(compiled.names, glob)
-		}
-	}
-	return compiled, nil
-}
-
-func (p patterns) match(rel, name string) bool {
-	return matchAny(p.names, name) || matchAny(p.paths, rel)
-}
-
-func matchAny(globs []string, name string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
 }

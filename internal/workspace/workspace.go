@@ -17,6 +17,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -142,6 +143,19 @@ func (w *Workspace) Name() string {
 		return filepath.VolumeName(w.path) // the top of a share
 	}
 	return filepath.Base(w.path)
+}
+
+// Replaced reports whether the folder has been moved, deleted or replaced since it was opened.
+func (w *Workspace) Replaced() bool { return w.checkRoot() != nil }
+
+// Check says why [Open] would refuse dir, whatever the policy.
+func Check(dir string) error {
+	abs, err := filepath.Abs(dir)
+	if err != nil || dir == "" {
+		return errNoFolder.With("path", strconv.Quote(dir))
+	}
+	_, err = vetRoot(abs)
+	return err
 }
 
 // checkRoot fails once the open folder is no longer the one at its path, as

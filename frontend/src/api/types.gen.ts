@@ -235,6 +235,7 @@ export interface Desktop {
   AskingToClose(): Promise<void>;
   Copy(argument: string): Promise<boolean>;
   Failure(): Promise<void>;
+  Fit(argument: Size): Promise<void>;
   Notify(argument: string): Promise<void>;
   PickFile(argument: FilePrompt): Promise<string>;
   PickFolder(argument: string): Promise<string>;
@@ -613,6 +614,7 @@ export interface Operator {
   Codes(): Promise<Code[] | null>;
   Connect(argument: ConnectRequest): Promise<BridgeInvitation>;
   Console(): Promise<Console>;
+  CoverPatterns(argument: SettingsProtected): Promise<WorkspaceCoverage>;
   Deny(argument: DenyRequest): Promise<Action>;
   DisableLanguageServer(argument: string): Promise<Navigation>;
   Disconnect(): Promise<void>;
@@ -628,6 +630,9 @@ export interface Operator {
   ImportServers(argument: ImportRequest): Promise<Import>;
   InspectSkill(argument: InstallRequest): Promise<SkillsPreview>;
   InstallSkill(argument: InstallRequest): Promise<SkillsSkill>;
+  Invitation(): Promise<BridgeInvitation | null>;
+  IsOpen(argument: string): Promise<boolean>;
+  IsSampleOpen(): Promise<boolean>;
   ListFolder(argument: string): Promise<WorkspaceEntry[] | null>;
   LocalMCP(): Promise<LocalMCP>;
   MarkReadOnly(argument: ToolChoice): Promise<FederationStatus>;
@@ -660,7 +665,6 @@ export interface Operator {
   Runs(argument: string): Promise<LedgerRun[] | null>;
   Sandbox(): Promise<Sandbox>;
   SaveLanguageServer(argument: SettingsLanguageServer): Promise<Navigation>;
-  SaveSettings(argument: SettingsSettings): Promise<Settings>;
   Say(argument: SayRequest): Promise<ToolsMessage[] | null>;
   Seen(argument: string): Promise<LedgerSeenFile[] | null>;
   SeenOrChanged(argument: string[]): Promise<LedgerSeenFile[] | null>;
@@ -887,6 +891,11 @@ export interface ShellResult {
   remarks?: FaultNotice[];
 }
 
+export interface Size {
+  width: number;
+  height: number;
+}
+
 export interface SkillFileRequest {
   name: string;
   file: string;
@@ -961,6 +970,7 @@ export interface Status {
   admin_url: string;
   stopped: boolean;
   workspace: LedgerWorkspace | null;
+  serial?: string;
   recent: LedgerWorkspace[] | null;
   connection: BridgeConnection;
   unattended: ActionUnattended;
@@ -1066,6 +1076,19 @@ export interface UnattendedRequest {
 export interface Work {
   tasks: number;
   requests: number;
+}
+
+export interface WorkspaceCoverage {
+  secret: WorkspaceCovered[] | null;
+  sensitive: WorkspaceCovered[] | null;
+  exempt: WorkspaceCovered[] | null;
+  partial: boolean;
+}
+
+export interface WorkspaceCovered {
+  pattern: string;
+  files: number;
+  error?: FaultError;
 }
 
 export interface WorkspaceEntry {

@@ -19,6 +19,7 @@ function refuse(error: Error): never {
 
 export function windowPlatform({ go, runtime }: Wails): Platform {
   const desktop = go.main.Desktop;
+  void desktop.Fit({ width: screen.availWidth, height: screen.availHeight });
   let titled = Promise.resolve();
   return {
     async call(method, args) {

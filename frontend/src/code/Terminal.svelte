@@ -53,12 +53,23 @@
     };
   }
 
+  // A screen of a set size can be taller than the pane. Its newest line is kept in sight, unless the operator has scrolled away.
+  const cursorRow = () =>
+    terminal.element?.querySelector('.xterm-rows')?.children[terminal.buffer.active.cursorY];
+
+  function inSight(row: Element | undefined) {
+    const pane = row?.closest('.scroll')?.getBoundingClientRect();
+    return !row || !pane || row.getBoundingClientRect().top < pane.bottom;
+  }
+
   let offset = 0;
   const output = live(['output', 'actions'], async () => {
     const { base64, next, columns, rows } = await api.Output({ id, offset });
-    offset = next;
     if (fixed) terminal.resize(columns, rows);
+    const following = fixed && (offset === 0 || inSight(cursorRow()));
+    offset = next;
     await new Promise<void>((drawn) => terminal.write(bytesOf(base64), drawn));
+    if (following) cursorRow()?.scrollIntoView({ block: 'nearest', inline: 'start' });
   });
 </script>
 

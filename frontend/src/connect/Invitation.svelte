@@ -12,7 +12,7 @@
   import Segmented from '../ui/Segmented.svelte';
   import { connecting } from './connecting.svelte';
 
-  let { invitation, copied }: { invitation: BridgeInvitation; copied: boolean } = $props();
+  let { invitation, copied }: { invitation: BridgeInvitation; copied?: boolean } = $props();
 
   let door = $state<'prompt' | 'connector'>('prompt');
 
@@ -48,12 +48,12 @@
         <button class="link" onclick={setUpTunnel}>{t('connector.setUp')}</button>
       </p>
     {/if}
-  {:else if !copied}
+  {:else if copied === false}
     <CopyByHand text={invitation.prompt} />
     <div><CopyButton text={invitation.prompt} label={t('invitation.copy')} /></div>
   {:else}
     <Note tone="good">
-      <strong>{t('invitation.copied')}</strong>
+      <strong>{t(copied ? 'invitation.copied' : 'invitation.ready')}</strong>
       {t('invitation.paste')}
       {#snippet actions()}<CopyButton text={invitation.prompt} label={t('invitation.copy')} />{/snippet}
     </Note>

@@ -3,6 +3,7 @@ import { Attempt } from '../api/attempt.svelte';
 import type { BridgeInvitation } from '../api/types.gen';
 import { language } from '../i18n/index.svelte';
 import { bridge } from '../state/bridge.svelte';
+import { keep } from '../state/kept.svelte';
 import { view } from '../state/view.svelte';
 import { toasts } from '../ui/toasts.svelte';
 
@@ -14,8 +15,8 @@ class Connecting extends Attempt {
   minutes = $state(0);
   /** The confirmation is open, with the choice of tier in it if that hasn't been on screen. */
   asking = $state.raw<{ choose: boolean }>();
-  /** The latest code. The backend keeps only its hash, so this page alone can show it. */
-  #latest = $state.raw<{ invitation: BridgeInvitation; copied: boolean }>();
+  /** The latest code, and whether its prompt reached the clipboard, if this page tried. */
+  #latest = $state.raw<{ invitation: BridgeInvitation; copied?: boolean }>();
   /** That code, for as long as it can be used. */
   readonly open = $derived(
     !bridge.connection?.address_changed &&
@@ -27,6 +28,12 @@ class Connecting extends Attempt {
 
   ask(choose: boolean) {
     this.asking = { choose };
+  }
+
+  /** Takes up a code that was issued before the page was reloaded, or while it was. */
+  async recall() {
+    const invitation = await api.Invitation();
+    if (invitation && !this.busy && !this.open) this.#latest = { invitation };
   }
 
   /** Drops whatever belonged to the last workspace. */
@@ -52,11 +59,11 @@ class Connecting extends Attempt {
       this.#latest = { invitation, copied: await platform.copy(invitation.prompt) };
     });
     // The operator called it off, or the banner has it already.
-    if (this.fault?.key === 'bridge.abandoned' || (await api.Status()).connection.error)
-      this.fault = undefined;
+    const shown = ['bridge.abandoned', (await api.Status()).connection.error?.key];
+    if (this.fault?.key && shown.includes(this.fault.key)) this.fault = undefined;
     this.overlaid = view.tab !== 'pending' || view.reviewing !== undefined;
     if (this.overlaid && this.fault) toasts.fail(this.fault);
   }
 }
 
-export const connecting = new Connecting();
+export const connecting = keep('connecting', new Connecting(), ['tier', 'commands', 'minutes']);

@@ -1,6 +1,7 @@
 <script lang="ts" module>
-  /** It outlasts a look at another tab. */
-  const filter = $state({ text: '', type: '', everywhere: false });
+  import { keptValue } from '../state/kept.svelte';
+
+  const { value: filter } = keptValue('events', { text: '', type: '', everywhere: false });
 </script>
 
 <script lang="ts">

@@ -5,7 +5,6 @@ import { topics } from '../api/platform';
 import { chineseErrors, messages } from './catalogue';
 
 const placeholders = (text: string) => [...new Set(text.match(/\{\w+\}/g))].sort();
-const han = /\p{Script=Han}/u;
 
 function sources(folder: string, wanted: RegExp): string[] {
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
@@ -33,8 +32,11 @@ describe('errors', () => {
   const code = go.replace(/^\s*\/\/.*$/gm, '');
   const literal = String.raw`(?:"(?:[^"\\]|\\.)*"|\x60[^\x60]*\x60)`;
   const text = String.raw`(${literal}(?:\s*\+\s*${literal})*|\w+)`;
-  const call = /(?<!func )\bDefine(?:Notice)?\((?!key,)/;
-  const definition = new RegExp(String.raw`${call.source}(?:[\w.]+,)?\s*"([\w.]+)",\s*${text},\s*${text}`, 'g');
+  const call = /(?<!func )\bDefine(?:Notice|Reason)?\((?!key,)/;
+  const definition = new RegExp(
+    String.raw`${call.source}(?:[\w.]+,)?\s*"([\w.]+)",\s*${text}(?:,\s*${text})?`,
+    'g',
+  );
   /** A text may be a named constant. */
   const resolve = (argument = '') =>
     /^\w+$/.test(argument) ? (new RegExp(`\\b${argument}\\s*=\\s*${text}`).exec(code)?.[1] ?? '') : argument;
@@ -52,7 +54,9 @@ describe('errors', () => {
 
   test('each has Chinese with the same placeholders', () => {
     const chinese = (key: string) => Object.values(chineseErrors[key] ?? {}).join(' ');
-    expect(defined.map(({ key }) => key).filter((key) => !han.test(chinese(key)))).toEqual([]);
+    expect(defined.map(({ key }) => key).filter((key) => !/[\p{Script=Han}：]/u.test(chinese(key)))).toEqual(
+      [],
+    );
     for (const { key, message, hint } of defined) {
       expect.soft(placeholders(chinese(key)), key).toEqual(placeholders(message + hint));
     }

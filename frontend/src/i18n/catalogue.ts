@@ -1,5 +1,6 @@
 import actions from './messages/actions';
 import connect from './messages/connect';
+import controls from './messages/controls';
 import forms from './messages/forms';
 import history from './messages/history';
 import models from './messages/models';
@@ -21,6 +22,7 @@ export const messages = {
   ...actions,
   ...history,
   ...settings,
+  ...controls,
   ...forms,
   ...tasks,
   ...skills,

@@ -38,6 +38,14 @@ export function named(group: string, value: string | undefined, args?: Args): st
   return known(key) ? t(key, args) : (value ?? '');
 }
 
+/** The arguments that hold one of the backend's values, and the group that names them. */
+const terms = { state: 'link', status: 'status', kind: 'kind', tier: 'tier' };
+
+function termsIn(args: Record<string, string>): Record<string, string> {
+  const present = Object.entries(terms).filter(([name]) => name in args);
+  return Object.fromEntries(present.map(([name, group]) => [name, named(group, args[name])]));
+}
+
 /** A notice's or a fault's message and next step, in the current language. */
 export function explain({ key = '', args = {}, message, hint, cause }: FaultNotice): {
   message: string;
@@ -47,8 +55,14 @@ export function explain({ key = '', args = {}, message, hint, cause }: FaultNoti
   const chinese = current === 'zh' && chineseErrors[key];
   if (!chinese) return { message, hint };
   const inner = cause && explain(cause);
-  const values = inner ? { ...args, cause: inner.message + inner.hint } : args;
+  const values: Record<string, string> = {
+    ...args,
+    ...termsIn(args),
+    ...(inner && { cause: inner.message + inner.hint }),
+  };
   // A cause that is a fault brings its own full stop.
-  const template = inner ? chinese.message.replace('{cause}。', '{cause}') : chinese.message;
+  const template = values.cause?.endsWith('。')
+    ? chinese.message.replace('{cause}。', '{cause}')
+    : chinese.message;
   return { message: fill(template, values), hint: fill(chinese.hint, values) };
 }

@@ -1,8 +1,10 @@
 <script lang="ts">
   import { api } from '../api';
   import { live } from '../api/live.svelte';
+  import { rank } from '../connect/scope';
   import ScopePicker from '../connect/ScopePicker.svelte';
   import { t } from '../i18n/index.svelte';
+  import Cancelled from '../shell/Cancelled.svelte';
   import { bridge } from '../state/bridge.svelte';
   import CopyButton from '../ui/CopyButton.svelte';
   import Note from '../ui/Note.svelte';
@@ -18,6 +20,17 @@
   const config = $derived(configs.value?.find((known) => known.client === client) ?? configs.value?.[0]);
   const httpOnly = $derived(config?.client === 'TRAE' && /"command": "[^"]* /.test(config.stdio));
   const transport = $derived(httpOnly ? 'http' : preferred);
+
+  /** Only taking reach away ends a grant at once, and its work with it. */
+  const cancelled = $derived.by(() => {
+    const { local_tier, local_commands } = draft.values;
+    const ending = bridge.grants.filter(
+      ({ origin, tier, commands }) =>
+        origin === 'local' &&
+        (rank(local_tier) < rank(tier) || (tier === 'exec' && commands !== local_commands)),
+    );
+    return bridge.actions.filter(({ owner_id }) => draft.changed && ending.some(({ id }) => id === owner_id));
+  });
 </script>
 
 <p class="muted">{t('settings.clients')}</p>
@@ -57,5 +70,11 @@
     <h3>{t('settings.localTier')}</h3>
     <ScopePicker bind:tier={draft.values.local_tier} bind:commands={draft.values.local_commands} />
     <Problem fault={draft.faultIn('local_commands')} />
+    {#if cancelled.length > 0}
+      <Note tone="warn">
+        <strong>{t('settings.localTier.cancels')}</strong>
+        <ul class="bulleted"><Cancelled actions={cancelled} /></ul>
+      </Note>
+    {/if}
   </div>
 </Form>

@@ -1,5 +1,9 @@
 <script lang="ts">
+  import { api } from '../api';
+  import { leisurely, live } from '../api/live.svelte';
   import { t } from '../i18n/index.svelte';
+  import { bridge } from '../state/bridge.svelte';
+  import Covered from './Covered.svelte';
   import { draftOf } from './draft.svelte';
   import Form from './Form.svelte';
   import Lines from './Lines.svelte';
@@ -10,6 +14,15 @@
     ['sensitive', 'deploy/**'],
     ['exempt', 'testdata/example.pem'],
   ] as const;
+  const coverage = live(
+    ['files'],
+    () => {
+      const patterns = $state.snapshot(draft.values.protected);
+      const any = lists.some(([list]) => patterns[list]?.length);
+      return any && bridge.root ? api.CoverPatterns(patterns) : undefined;
+    },
+    leisurely,
+  );
 </script>
 
 <p class="muted">{t('settings.protected')}</p>
@@ -21,6 +34,11 @@
       {example}
       fault={draft.faultIn(`protected.${list}`)}
       bind:items={draft.values.protected[list]}
+    />
+    <Covered
+      patterns={coverage.value?.[list] ?? []}
+      partial={coverage.value?.partial}
+      exempt={list === 'exempt'}
     />
   {/each}
 </Form>

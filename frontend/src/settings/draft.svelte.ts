@@ -3,6 +3,7 @@ import { api } from '../api';
 import { Attempt } from '../api/attempt.svelte';
 import type { SettingsSettings as Settings } from '../api/types.gen';
 import { bridge } from '../state/bridge.svelte';
+import { keep } from '../state/kept.svelte';
 
 /** Changes some settings, and keeps the rest as they are in their file. */
 export async function saveSettings(to: Partial<Settings>, from: Partial<Settings> = {}): Promise<Settings> {
@@ -14,7 +15,7 @@ export async function saveSettings(to: Partial<Settings>, from: Partial<Settings
 class Draft<K extends keyof Settings> extends Attempt {
   values = $state() as Pick<Settings, K>;
   /** What the edits began from. Only the difference is saved, so a change made elsewhere meanwhile stays. */
-  #base = $state.raw<Partial<Settings>>({});
+  base = $state.raw<Partial<Settings>>({});
   #keys: K[];
 
   constructor(keys: K[]) {
@@ -25,13 +26,13 @@ class Draft<K extends keyof Settings> extends Attempt {
 
   reset(settings = bridge.settings) {
     const base = Object.fromEntries(this.#keys.map((key) => [key, settings?.[key]]));
-    this.#base = base;
+    this.base = base;
     this.values = structuredClone(base) as Pick<Settings, K>;
     this.fault = undefined;
   }
 
   get changed(): boolean {
-    return JSON.stringify(this.values) !== JSON.stringify(this.#base);
+    return JSON.stringify(this.values) !== JSON.stringify(this.base);
   }
 
   /** The refusal of one field, named by its path in settings.json. */
@@ -42,7 +43,7 @@ class Draft<K extends keyof Settings> extends Attempt {
   save(): Promise<boolean> {
     const edited = $state.snapshot(this.values) as Partial<Settings>;
     // The backend tidies some values, such as an address without its scheme.
-    return this.run(async () => this.reset(await saveSettings(edited, this.#base)));
+    return this.run(async () => this.reset(await saveSettings(edited, this.base)));
   }
 }
 
@@ -50,7 +51,10 @@ const drafts: Record<string, unknown> = {};
 
 /** The draft of some settings. Edits outlast the calling component; without any, it follows what is in force. */
 export function draftOf<K extends keyof Settings>(...keys: K[]): Draft<K> {
-  const draft = (drafts[keys.join()] ??= new Draft(keys)) as Draft<K>;
+  const draft = (drafts[keys.join()] ??= keep(`settings.${keys.join()}`, new Draft(keys), [
+    'base',
+    'values',
+  ])) as Draft<K>;
   $effect.pre(() => {
     const { settings } = bridge;
     untrack(() => draft.changed || draft.reset(settings));

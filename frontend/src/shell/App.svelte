@@ -3,12 +3,13 @@
   import { MediaQuery } from 'svelte/reactivity';
   import Undo from '../actions/Undo.svelte';
   import { platform } from '../api';
-  import { changed } from '../api/live.svelte';
+  import { changed, live } from '../api/live.svelte';
   import { connecting } from '../connect/connecting.svelte';
   import Exposure from '../connect/Exposure.svelte';
   import InvitationDialog from '../connect/InvitationDialog.svelte';
   import { locale, setLanguage, t } from '../i18n/index.svelte';
   import { bridge } from '../state/bridge.svelte';
+  import { keptValue } from '../state/kept.svelte';
   import { watchFolders } from '../state/watching.svelte';
   import { view } from '../state/view.svelte';
   import Confirm from '../ui/Confirm.svelte';
@@ -31,6 +32,7 @@
   });
   announce();
   const watching = watchFolders();
+  live([], () => (bridge.codes.length > 0 && bridge.status?.may_widen ? connecting.recall() : undefined));
 
   const systemDark = new MediaQuery('prefers-color-scheme: dark');
   $effect.pre(() => {
@@ -42,8 +44,12 @@
   });
 
   // What was chosen or asked about one folder must not be taken as said of the next.
+  // A reload is no such change.
+  const about = keptValue<string | undefined>('folder', undefined);
   $effect.pre(() => {
-    void bridge.root;
+    const { serial } = bridge;
+    if (!bridge.status || serial === untrack(() => about.value)) return;
+    about.value = serial;
     untrack(() => [view, connecting, folder].forEach((state) => state.forget()));
   });
 </script>
@@ -53,7 +59,7 @@
 
 {#if bridge.status && bridge.settings}
   <header>
-    {#key bridge.root}<TopBar />{/key}<Banners unwatched={watching.fault} />
+    {#key bridge.serial}<TopBar />{/key}<Banners unwatched={watching.fault} />
   </header>
   <Panes />
   <Exposure />

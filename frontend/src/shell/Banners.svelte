@@ -25,7 +25,7 @@
 
 <div class="banners">
   <Problem fault={bridge.fault} />
-  <Problem fault={bridge.connection?.error} tone={bridge.connected ? 'warn' : 'bad'} />
+  {#if !bridge.lost}<Problem fault={bridge.connection?.error} tone={bridge.connected ? 'warn' : 'bad'} />{/if}
 
   {#if unwatched && !bridge.fault}
     <Note tone="warn">
@@ -62,7 +62,7 @@
     </Note>
   {/if}
 
-  {#if unattended?.on}
+  {#if unattended?.on && !bridge.lost}
     <Note tone="warn">
       <strong>{t('unattended.banner', { names: covered.map(nameOf).join(', ') })}</strong>
       {#if unattended.until}

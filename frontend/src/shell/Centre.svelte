@@ -63,7 +63,7 @@
   />
 </div>
 <div class="fill" role="tabpanel" aria-label={t(`tab.${view.tab}`)}>
-  {#key bridge.root}
+  {#key bridge.serial}
     {#if 'load' in Content}{#key Content}<Lazy load={Content.load} />{/key}{:else}<Content />{/if}
   {/key}
 </div>

@@ -16,7 +16,7 @@
 <div class="panes">
   <nav aria-label={t('workspace')} style:width="{left.value}px">
     <Switcher />
-    {#key bridge.root}
+    {#key bridge.serial}
       {#if bridge.root}<Tree />{:else}<p class="padded muted">{t('tree.noFolder')}</p>{/if}
     {/key}
     <Splitter label={t('resize.left')} side="left" bind:width={left.value} />

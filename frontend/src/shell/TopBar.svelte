@@ -9,30 +9,47 @@
   import { named, t } from '../i18n/index.svelte';
   import { bridge } from '../state/bridge.svelte';
   import { view } from '../state/view.svelte';
+  import Confirm from '../ui/Confirm.svelte';
   import { toasts } from '../ui/toasts.svelte';
+  import Cancelled from './Cancelled.svelte';
 
   const tones: Record<string, string> = {
     online: 'good',
     starting: 'accent',
     reconnecting: 'warn',
     failed: 'bad',
+    stopped: 'bad',
+    lost: 'bad',
   };
 
   const stopped = $derived(bridge.status?.stopped);
-  const link = $derived(stopped ? 'stopped' : (bridge.connection?.state ?? 'off'));
+  /** What was last heard of a bridge that no longer answers must not be shown as true. */
+  const lost = $derived(bridge.lost !== undefined);
+  const link = $derived(lost ? 'lost' : stopped ? 'stopped' : (bridge.connection?.state ?? 'off'));
   /** The most that a remote agent or a model on a task may do, or an agent could with an open code. */
   const reach = $derived(
     widest([...bridge.grants.filter(({ origin }) => origin !== 'local'), ...bridge.codes]),
   );
   const local = $derived(bridge.status?.local);
+  const remoteWork = $derived(
+    bridge.actions.filter(
+      ({ owner_id }) => !bridge.grants.some(({ id, origin }) => id === owner_id && origin !== 'paired'),
+    ),
+  );
   let asking = $state(false);
+  let disconnecting = $state(false);
+
+  function disconnect() {
+    if (remoteWork.length > 0) disconnecting = true;
+    else void toasts.watch(api.Disconnect());
+  }
 </script>
 
 <div class="bar row">
   <img src="/icon.png" alt="" width="24" height="24" />
   <strong class="name">ArenaBridge</strong>
 
-  <div class="link-state row {stopped ? 'bad' : (tones[link] ?? 'neutral')}" role="status">
+  <div class="link-state row {tones[link] ?? 'neutral'}" role="status">
     <span class="dot"></span>
     <strong>{named('link', link)}</strong>
     {#if link === 'starting'}
@@ -41,12 +58,16 @@
       <span class="clip mono">{bridge.connection?.public_url?.replace('https://', '')}</span>
     {/if}
   </div>
+  {#if !lost}{@render controls()}{/if}
+</div>
+
+{#snippet controls()}
   {#if reach}<ScopeBadge tier={reach.tier} commands={reach.commands} />{/if}
   {#if local && (!reach || widest([reach, local]) === local)}
     <ScopeBadge tier={local.tier} commands={local.commands} local />
   {/if}
   {#if bridge.connected}
-    <button class="button small" onclick={() => toasts.watch(api.Disconnect())}>
+    <button class="button small" onclick={disconnect}>
       {t('disconnect')}
     </button>
   {:else if !stopped && (view.tab !== 'pending' || view.reviewing)}
@@ -66,8 +87,22 @@
   <button class="button danger" disabled={stopped} onclick={() => toasts.watch(api.Stop())}>
     <OctagonX />{t('stop')}
   </button>
-</div>
+{/snippet}
 
+{#if disconnecting}
+  <Confirm
+    title={t('disconnect.ask')}
+    verb={t('disconnect')}
+    danger
+    onconfirm={api.Disconnect}
+    onclose={() => (disconnecting = false)}
+  >
+    <ul class="bulleted">
+      <li>{t('live.remote')}</li>
+      <Cancelled actions={remoteWork} />
+    </ul>
+  </Confirm>
+{/if}
 {#if asking}<Unattended onclose={() => (asking = false)} />{/if}
 
 <style>

@@ -21,11 +21,14 @@ class Folder extends Attempt {
   }
 
   open(path: string) {
-    if (path !== bridge.root) this.#change(() => api.OpenWorkspace(path));
+    void this.#change(
+      () => api.IsOpen(path),
+      () => api.OpenWorkspace(path),
+    );
   }
 
   openSample() {
-    this.#change(() => api.OpenSample());
+    void this.#change(api.IsSampleOpen, api.OpenSample);
   }
 
   /** Drops whatever belonged to the last workspace. */
@@ -33,10 +36,14 @@ class Folder extends Attempt {
     this.unconfirmed = this.fault = undefined;
   }
 
-  #change(step: () => Promise<unknown>) {
+  /** Nobody is asked to end work for a switch that would be refused, or would change nothing. */
+  #change(isOpen: () => Promise<boolean>, step: () => Promise<unknown>) {
     const change = () => step().then(() => (view.tab = 'pending'));
-    if (bridge.working) this.unconfirmed = change;
-    else void this.#try(change);
+    return this.#try(async () => {
+      if (await isOpen()) toasts.say(t('folder.already'));
+      else if (bridge.working) this.unconfirmed = change;
+      else await change();
+    });
   }
 
   /** A failure is shown on the first screen, or if that is out of sight, in a toast. */

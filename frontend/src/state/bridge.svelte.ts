@@ -33,6 +33,8 @@ class Bridge {
 
   readonly status = $derived(this.#status.value);
   readonly root: string | undefined = $derived(this.status?.workspace?.path);
+  /** Changes whenever a folder is opened, also one that took the open one's place on disk. */
+  readonly serial = $derived(this.status?.serial);
   readonly connection = $derived(this.status?.connection);
   readonly connected = $derived(
     ['starting', 'online', 'reconnecting'].includes(this.connection?.state ?? ''),

@@ -1,6 +1,7 @@
 import type { Action, LedgerEvent } from '../api/types.gen';
 import type { Section } from '../settings/sections';
 import type { Tab } from '../shell/tabs';
+import { keep } from './kept.svelte';
 
 /** What the inspector describes. */
 export type Subject =
@@ -42,7 +43,15 @@ class View {
   }
 }
 
-export const view = new View();
+export const view = keep('view', new View(), [
+  'tab',
+  'section',
+  'reviewing',
+  'run',
+  'action',
+  'runShows',
+  'file',
+]);
 
 /** Points the inspector at something for as long as the calling component lives. */
 export function inspect(subject: () => Subject | undefined) {

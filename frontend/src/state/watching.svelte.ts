@@ -28,5 +28,5 @@ export function watchFolders() {
     // As text, so that the same folders again are no change.
     return JSON.stringify(all.sort().filter((folder, i) => folder !== all[i - 1]));
   });
-  return live([], () => (bridge.root ? api.WatchFolders(JSON.parse(folders)) : undefined));
+  return live([], () => (bridge.serial ? api.WatchFolders(JSON.parse(folders)) : undefined));
 }

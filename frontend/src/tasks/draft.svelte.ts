@@ -1,4 +1,5 @@
 import type { tiers } from '../connect/scope';
+import { keep } from '../state/kept.svelte';
 
 /** A task that is being written. */
 class Draft {
@@ -11,7 +12,10 @@ class Draft {
 
 const drafts: Record<string, Draft | undefined> = {};
 
-/** A folder's draft. It outlasts its dialog, so that a stray Escape loses nothing. */
-export const draftIn = (root: string) => (drafts[root] ??= new Draft());
+const kept = (root: string, draft: Draft, restore = true) =>
+  keep(`task.${root}`, draft, ['text', 'taker', 'lowest', 'alias', 'run'], restore);
 
-export const dropDraft = (root: string) => (drafts[root] = undefined);
+/** A folder's draft. It outlasts its dialog, so that a stray Escape loses nothing. */
+export const draftIn = (root: string) => (drafts[root] ??= kept(root, new Draft()));
+
+export const dropDraft = (root: string) => (drafts[root] = kept(root, new Draft(), false));

@@ -1,5 +1,7 @@
 <!-- @component A choice whose options each need a sentence. -->
 <script lang="ts">
+  import { choose } from './radio';
+
   interface Props {
     label: string;
     value: string;
@@ -13,7 +15,19 @@
 <div class="choices" role="radiogroup" aria-label={label} style:--columns={columns}>
   {#each options as option (option.value)}
     <label class={['card', { chosen: option.value === value, disabled: option.disabled }]}>
-      <input type="radio" {name} value={option.value} disabled={option.disabled} bind:group={value} />
+      <input
+        type="radio"
+        {name}
+        value={option.value}
+        disabled={option.disabled}
+        checked={option.value === value}
+        onchange={(event) =>
+          choose(
+            event,
+            () => (value = option.value),
+            () => value,
+          )}
+      />
       <strong>{option.title}</strong>
       <span class="muted small break">{option.text}</span>
     </label>

@@ -1,5 +1,7 @@
 <!-- @component A choice between a few short options. -->
 <script lang="ts" generics="T extends string">
+  import { choose } from './radio';
+
   interface Props {
     label: string;
     value: T;
@@ -12,7 +14,18 @@
 <div class="segmented" role="radiogroup" aria-label={label}>
   {#each options as [option, text] (option)}
     <label class={{ chosen: option === value }}>
-      <input type="radio" {name} value={option} bind:group={value} />{text}
+      <input
+        type="radio"
+        {name}
+        value={option}
+        checked={option === value}
+        onchange={(event) =>
+          choose(
+            event,
+            () => (value = option),
+            () => value,
+          )}
+      />{text}
     </label>
   {/each}
 </div>

@@ -60,15 +60,15 @@ func (r *run) loop(ctx context.Context) (string, error) {
 			return said, errUnfinished.With("reason", charset.Clip(turn.reason, 80, " [cut]"))
 		case turn.final():
 			return said, r.leftWaiting()
-		case r.progress.Tokens >= r.task.MaxTokens:
-			return said, errTokens.With("limit", r.task.MaxTokens)
+		case r.progress.Tokens >= *r.task.MaxTokens:
+			return said, errTokens.With("limit", *r.task.MaxTokens)
 		}
 		r.messages = append(r.messages, turn.message)
 		if err := r.answer(ctx, turn.calls); err != nil {
 			return said, err
 		}
-		if r.progress.Steps >= r.task.MaxSteps {
-			return said, errSteps.With("limit", r.task.MaxSteps)
+		if r.progress.Steps >= *r.task.MaxSteps {
+			return said, errSteps.With("limit", *r.task.MaxSteps)
 		}
 	}
 }

@@ -64,13 +64,13 @@ func (r *Runner) Prepare(order tasks.Order) (tasks.Order, access.Scope, error) {
 	}
 	scope, err := access.ParseScope(cmp.Or(order.Tier, string(access.TierCode)), order.Commands)
 	order.Model, order.Tier, order.Commands = model.Alias, string(scope.Tier), string(scope.Commands)
-	order.MaxSteps, order.MaxTokens = cmp.Or(order.MaxSteps, defaultSteps), cmp.Or(order.MaxTokens, defaultTokens)
+	order.MaxSteps, order.MaxTokens = cmp.Or(order.MaxSteps, new(defaultSteps)), cmp.Or(order.MaxTokens, new(defaultTokens))
 	driven := slices.DeleteFunc(r.config.Registry.Grants(), func(g *access.Grant) bool { return g.Origin != access.Driven })
 	switch {
-	case order.MaxSteps < 1 || order.MaxSteps > maxSteps:
-		err = errLimit.With("field", "max_steps").With("value", order.MaxSteps).With("max", maxSteps)
-	case order.MaxTokens < 1 || order.MaxTokens > maxTokens:
-		err = errLimit.With("field", "max_tokens").With("value", order.MaxTokens).With("max", maxTokens)
+	case *order.MaxSteps < 1 || *order.MaxSteps > maxSteps:
+		err = errLimit.With("field", "max_steps").With("value", *order.MaxSteps).With("max", maxSteps)
+	case *order.MaxTokens < 1 || *order.MaxTokens > maxTokens:
+		err = errLimit.With("field", "max_tokens").With("value", *order.MaxTokens).With("max", maxTokens)
 	case len(driven) >= maxRuns:
 		err = errBusy.With("limit", maxRuns)
 	}

@@ -17,6 +17,7 @@ import (
 	"arenabridge/internal/operator"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/notify"
+	"arenabridge/internal/platform/settings"
 )
 
 type (
@@ -240,10 +241,7 @@ func TestAFileThatAGrantMadeCountsAsRead(t *testing.T) {
 func TestAFileMarkedSensitiveAfterTheProposalStillWaits(t *testing.T) {
 	h := hosttest.Start(t, files{"deploy.sh": "a\n"})
 	proposed := replace(h.Local(), "deploy.sh", "a", "b")
-	values := h.Settings.Get()
-	values.Protected.Sensitive = []string{"deploy.sh"}
-	_, err := h.Operator.SaveSettings(values)
-	hosttest.Check(t, err)
+	h.ChangeSettings(func(s *settings.Settings) { s.Protected.Sensitive = []string{"deploy.sh"} })
 	unattended(t, h)
 	wantStatus(t, h.Show(proposed.ID), action.Pending)
 }

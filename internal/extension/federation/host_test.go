@@ -96,8 +96,7 @@ func TestAGrantNeverGainsATool(t *testing.T) {
 	if has(reader) || slices.Contains(later.Tools(), "kit__env") || approved(t, h, later, "kit__echo", nil).Text != "{}" {
 		t.Error("a read-only mark does not offer exactly its tool to later grants")
 	}
-	_, err = h.Operator.SaveSettings(settings.Default())
-	hosttest.Check(t, err)
+	h.ChangeSettings(func(s *settings.Settings) { *s = settings.Default() })
 	hosttest.Check(t, h.Operator.RemoveServer("kit"))
 	add(t, h, operator.ServerRequest{Name: "kit", Command: child(legacy, "")})
 	if has(coder) {

@@ -238,7 +238,10 @@ func TestTheLocalGrantIsReplacedOnlyForANewToolAndAloud(t *testing.T) {
 	if err != nil || keys(kit.Warnings) != replaced || !slices.Contains(local.Tools(), "kit__do") {
 		t.Errorf("added %+v, %v", kit, err)
 	}
-	until(t, h, "the patch cancelled", func() bool { return h.Show(waiting.ID).Status == action.Cancelled })
+	h.Approve(waiting.ID)
+	if got := local.Outcome(waiting.ID); got.Status != action.Done {
+		t.Errorf("after a new tool, its waiting patch is %s: %s; want it done", got.Status, got.Text)
+	}
 	above, err = h.Operator.MarkReadOnly(operator.ToolChoice{Server: "above", Tool: "do"})
 	if err != nil || keys(above.Warnings) != replaced || !slices.Contains(local.Tools(), "above__do") {
 		t.Errorf("marked %+v, %v", above, err)

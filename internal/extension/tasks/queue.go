@@ -87,7 +87,7 @@ func (q *Queue) Add(order Order, by ledger.By) (Task, error) {
 	if strings.TrimSpace(order.Text) == "" {
 		return Task{}, errEmpty
 	}
-	if order.Model == "" && (order.Commands != "" || order.MaxSteps != 0 || order.MaxTokens != 0) {
+	if order.Model == "" && (order.Commands != "" || order.MaxSteps != nil || order.MaxTokens != nil) {
 		return Task{}, errNeedsModel
 	}
 	if len(order.Text) > maxText {

@@ -37,8 +37,8 @@ type Order struct {
 	// Model, if set, is the alias of the model that the bridge drives. The fields below need it.
 	Model     string `json:"model,omitempty"`
 	Commands  string `json:"commands,omitempty"`
-	MaxSteps  int    `json:"max_steps,omitempty"`
-	MaxTokens int    `json:"max_tokens,omitempty"`
+	MaxSteps  *int   `json:"max_steps,omitempty"` // nil asks for the default, and a model's task has both
+	MaxTokens *int   `json:"max_tokens,omitempty"`
 }
 
 // A Task is an order, and what has become of it.

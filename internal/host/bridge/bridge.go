@@ -64,6 +64,7 @@ type Config struct {
 // A Bridge serves one workspace.
 type Bridge struct {
 	Info       ledger.Workspace
+	Serial     string // tells this opening of the folder from any other
 	Workspace  *workspace.Workspace
 	Credential *access.Credential // this workspace's mcp token
 	Registry   *access.Registry
@@ -98,7 +99,7 @@ func Open(config Config, dir string) (*Bridge, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bridge{Workspace: ws, config: config, connection: Connection{State: Off}}
+	b := &Bridge{Serial: ledger.NewID("open"), Workspace: ws, config: config, connection: Connection{State: Off}}
 	if err := b.assemble(); err != nil {
 		return nil, errors.Join(err, ws.Close())
 	}

@@ -43,51 +43,6 @@ func (b *Bridge) admit() error {
 	return b.config.Admit()
 }
 
-// LocalGrant returns the standing grant of the clients on this machine. A
-// grant never changes, so if it no longer fits the scope, the old grant ends and a new begins.
-func (b *Bridge) LocalGrant(scope access.Scope) (*access.Grant, error) {
-	b.reach.Lock()
-	defer b.reach.Unlock()
-	if err := b.admit(); err != nil {
-		return nil, err
-	}
-	b.retireLocal(scope, ledger.ByBridge)
-	if b.local != nil && b.local.Live() {
-		return b.local, nil
-	}
-	grant, err := b.Registry.Issue(access.Terms{Name: access.LocalName, Scope: scope, Origin: access.Local}, ledger.ByBridge)
-	b.local = grant
-	return grant, err
-}
-
-// LiveLocalGrant returns the local grant, or nil if there is none just now. It issues none.
-func (b *Bridge) LiveLocalGrant() *access.Grant {
-	b.reach.Lock()
-	defer b.reach.Unlock()
-	if b.local == nil || !b.local.Live() {
-		return nil
-	}
-	return b.local
-}
-
-// RetireLocalGrant ends the local grant unless it fits the given scope.
-func (b *Bridge) RetireLocalGrant(scope access.Scope, by ledger.By) {
-	b.reach.Lock()
-	defer b.reach.Unlock()
-	b.retireLocal(scope, by)
-}
-
-// retireLocal spares a grant that a change of servers would give no new tool. One that is withdrawn leaves every grant by itself.
-func (b *Bridge) retireLocal(scope access.Scope, by ledger.By) {
-	if b.local == nil || b.local.Equal(scope) {
-		return
-	}
-	reached := func(tier string) bool { return scope.Tier.Includes(access.Tier(tier)) }
-	if b.local.Tier != scope.Tier || b.local.Commands != scope.Commands || b.config.Servers.Adds(b.local.Pins, scope.Pins, reached) {
-		b.Registry.End(b.local, by, "the local clients' access was changed")
-	}
-}
-
 // Terms are what the operator offers with a pairing code.
 type Terms struct {
 	Scope    access.Scope

@@ -22,6 +22,7 @@ import (
 	"arenabridge/internal/operator/admin"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/proc/proctest"
+	"arenabridge/internal/platform/settings"
 )
 
 // Main is the TestMain of a package that starts hosts. The test binary must be
@@ -92,11 +93,19 @@ func (h *Host) Restart() {
 // UsePlainShell has commands run in sh, or on Windows in cmd: Wine's PowerShell is a stub that runs nothing.
 func (h *Host) UsePlainShell() {
 	h.t.Helper()
-	values := h.Settings.Get()
-	if values.Shell = "sh"; runtime.GOOS == "windows" {
-		values.Shell = "cmd"
-	}
-	_, err := h.Operator.SaveSettings(values)
+	h.ChangeSettings(func(s *settings.Settings) {
+		if s.Shell = "sh"; runtime.GOOS == "windows" {
+			s.Shell = "cmd"
+		}
+	})
+}
+
+// ChangeSettings saves a change of the settings, as a form in the window would.
+func (h *Host) ChangeSettings(change func(*settings.Settings)) {
+	h.t.Helper()
+	edit := operator.SettingsEdit{From: h.Settings.Get(), To: h.Settings.Get()}
+	change(&edit.To)
+	_, err := h.Operator.EditSettings(edit)
 	Check(h.t, err)
 }
 

@@ -64,6 +64,10 @@ func (c *Client) Connect(arg operator.ConnectRequest) (bridge.Invitation, error)
 
 func (c *Client) Console() (operator.Console, error) { return ask[operator.Console](c, "Console", nil) }
 
+func (c *Client) CoverPatterns(arg settings.Protected) (workspace.Coverage, error) {
+	return ask[workspace.Coverage](c, "CoverPatterns", arg)
+}
+
 func (c *Client) Deny(arg operator.DenyRequest) (operator.Action, error) {
 	return ask[operator.Action](c, "Deny", arg)
 }
@@ -115,6 +119,14 @@ func (c *Client) InspectSkill(arg operator.InstallRequest) (skills.Preview, erro
 func (c *Client) InstallSkill(arg operator.InstallRequest) (skills.Skill, error) {
 	return ask[skills.Skill](c, "InstallSkill", arg)
 }
+
+func (c *Client) Invitation() (*bridge.Invitation, error) {
+	return ask[*bridge.Invitation](c, "Invitation", nil)
+}
+
+func (c *Client) IsOpen(arg string) (bool, error) { return ask[bool](c, "IsOpen", arg) }
+
+func (c *Client) IsSampleOpen() (bool, error) { return ask[bool](c, "IsSampleOpen", nil) }
 
 func (c *Client) ListFolder(arg string) ([]workspace.Entry, error) {
 	return ask[[]workspace.Entry](c, "ListFolder", arg)
@@ -216,10 +228,6 @@ func (c *Client) Sandbox() (operator.Sandbox, error) { return ask[operator.Sandb
 
 func (c *Client) SaveLanguageServer(arg settings.LanguageServer) (operator.Navigation, error) {
 	return ask[operator.Navigation](c, "SaveLanguageServer", arg)
-}
-
-func (c *Client) SaveSettings(arg settings.Settings) (operator.Settings, error) {
-	return ask[operator.Settings](c, "SaveSettings", arg)
 }
 
 func (c *Client) Say(arg operator.SayRequest) ([]tools.Message, error) {

@@ -49,3 +49,13 @@ func (id *actionID) UnmarshalText(text []byte) error {
 	*id = actionID(text)
 	return nil
 }
+
+// A count is a limit, of which zero would be no use.
+type count int
+
+func (c count) Validate() error {
+	if c < 1 {
+		return errors.New("must be 1 or more")
+	}
+	return nil
+}

@@ -12,7 +12,8 @@ import (
 
 type logCmd struct {
 	Since  *int64 `placeholder:"SEQ" help:"Only the events after this one."`
-	Limit  uint   `placeholder:"N" help:"At most this many: the latest, or with --since, the first."`
+	Limit  count  `placeholder:"N" help:"At most this many: the latest, or with --since, the first."`
+	Here   bool   `help:"Leave out the events of other folders than the open one."`
 	Follow bool   `xor:"mode" help:"Keep printing new events, as JSON Lines under --json."`
 	Verify bool   `xor:"mode" help:"Check the hash chain instead."`
 }
@@ -27,12 +28,20 @@ func (c logCmd) Run(e *env) error {
 	if c.Since != nil {
 		query.Since = *c.Since
 	}
+	if c.Here {
+		status, err := e.bridge.Status()
+		if err != nil {
+			return err
+		} else if status.Workspace != nil {
+			query.WorkspaceID = status.Workspace.ID
+		}
+	}
 	events, err := fetchEvents(e, query)
 	if err != nil {
 		return err
 	}
 	if c.Follow {
-		return follow(e, events, query.Since)
+		return follow(e, events, ledger.Query{Since: query.Since, WorkspaceID: query.WorkspaceID})
 	}
 	var lines []string
 	for _, event := range events {
@@ -67,7 +76,7 @@ func fetchEvents(e *env, query ledger.Query) ([]ledger.Event, error) {
 }
 
 // follow prints events, and then each later one, until it is interrupted or the bridge ends.
-func follow(e *env, events []ledger.Event, since int64) error {
+func follow(e *env, events []ledger.Event, later ledger.Query) error {
 	changes, err := e.bridge.Watch()
 	if err != nil {
 		return err
@@ -78,13 +87,13 @@ func follow(e *env, events []ledger.Event, since int64) error {
 			if err := e.print(event, eventText(event)); err != nil {
 				return err
 			}
-			since = event.Seq
+			later.Since = event.Seq
 		}
 		if !notices.Scan() {
 			err = admin.ErrLost
 			break
 		}
-		events, err = fetchEvents(e, ledger.Query{Since: since})
+		events, err = fetchEvents(e, later)
 	}
 	if e.ctx.Err() != nil {
 		return nil

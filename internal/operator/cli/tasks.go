@@ -21,8 +21,8 @@ type taskAddCmd struct {
 	Model     string `placeholder:"ALIAS" help:"Have the bridge drive this model, instead of waiting for an agent."`
 	Tier      tier   `placeholder:"TIER" help:"The lowest tier that may take it, or the model's tier (default: code)."`
 	Commands  mode   `placeholder:"MODE" help:"For a model at the exec tier: approve (the default), sandbox or open."`
-	MaxSteps  int    `placeholder:"N" help:"The most requests to the model (default: 50)."`
-	MaxTokens int    `placeholder:"N" help:"The most tokens, over all of them (default: 1000000)."`
+	MaxSteps  *int   `placeholder:"N" help:"The most requests to the model (default: 50)."`
+	MaxTokens *int   `placeholder:"N" help:"The most tokens, over all of them (default: 1000000)."`
 }
 
 func (c taskAddCmd) Run(e *env) error {
@@ -89,7 +89,7 @@ func taskProgress(t operator.Task) string {
 	if t.Progress.Estimated {
 		tokens = "about " + tokens
 	}
-	return words(", ", fmt.Sprintf("step %d of %d, %s tokens", t.Progress.Steps, t.MaxSteps, tokens), t.Progress.Tool)
+	return words(", ", fmt.Sprintf("step %d of %d, %s tokens", t.Progress.Steps, *t.MaxSteps, tokens), t.Progress.Tool)
 }
 
 type taskCancelCmd struct{ taskID }

@@ -1,7 +1,6 @@
 package fault
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"strings"
@@ -48,10 +47,7 @@ func (n *Notice) With(name string, value any) *Notice {
 // Because returns n with an error's text in the placeholder {cause}.
 func (n *Notice) Because(cause error) *Notice {
 	filled := n.With("cause", cause)
-	filled.Cause = nil
-	if known, ok := errors.AsType[*Error](cause); ok {
-		filled.Cause = &known.Notice
-	}
+	filled.Cause = translation(cause)
 	return filled
 }
 

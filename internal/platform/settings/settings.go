@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/userpath"
 )
 
 // Settings is the content of settings.json. A field left out has its default.
@@ -124,10 +125,14 @@ func (s *Settings) normalize() error {
 			return InField(number.field, errRange.With("value", number.value).With("max", number.max))
 		}
 	}
-	for _, folder := range s.SandboxReadOnly {
-		if !filepath.IsAbs(folder) {
+	s.Shell = userpath.Parse(s.Shell)
+	for i, folder := range s.SandboxReadOnly {
+		if s.SandboxReadOnly[i] = userpath.Parse(folder); !filepath.IsAbs(s.SandboxReadOnly[i]) {
 			return InField("sandbox_read_only", errRelative.With("value", folder))
 		}
+	}
+	for i, mount := range s.Skills.Mounts {
+		s.Skills.Mounts[i] = userpath.Parse(mount)
 	}
 	if err := s.Navigation.normalize(); err != nil {
 		return err

@@ -24,6 +24,8 @@ const FileName = "settings.json"
 var (
 	errBroken = fault.Define(fault.Invalid, "settings.broken",
 		"{path}, line {line}: {cause}", "Mend that line, or delete the file to start from the defaults. It has not been changed.")
+	errEmpty = fault.Define(fault.Invalid, "settings.empty",
+		"{path} is empty, so any protected names that it held are gone.", "Put your settings back, or delete the file to start from the defaults.")
 	errSyntax = fault.Define(fault.Invalid, "settings.syntax",
 		"This is not valid JSON: {cause}.", "JSON takes no comments, and no comma after a last item.")
 	errUnknownName = fault.Define(fault.Invalid, "settings.unknown_name", "There is no setting named \"{name}\".", "Check its spelling.")
@@ -117,8 +119,8 @@ func (s *Store) read() (Settings, error) {
 	if err != nil {
 		return settings, errFile.With("path", s.path).Because(err)
 	}
-	if len(bytes.TrimSpace(data)) == 0 {
-		return settings, nil
+	if len(bytes.TrimSpace(data)) == 0 { // as a crash or a full disk leaves it
+		return settings, errEmpty.With("path", s.path)
 	}
 	// A misspelt name is refused: ignoring it could silently drop a protection.
 	err = json.Unmarshal(data, &settings, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true))

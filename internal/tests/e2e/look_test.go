@@ -87,8 +87,13 @@ func (p *page) look(name string) {
 func (p *page) dress(language, theme string, width, height int) {
 	p.t.Helper()
 	p.resize(width, height)
-	p.await(fmt.Sprintf(`probe.call("Settings").then(({values}) => probe.call("SaveSettings", {...values, language: %q, theme: %q}))`,
-		language, theme), nil)
+	p.setSettings(object{"language": language, "theme": theme})
 	p.until(fmt.Sprintf(`document.documentElement.matches("[lang^=%s][data-theme=%s]") && innerWidth === %d`, language, theme, width))
 	p.await("probe.frame().then(probe.frame).then(probe.frame)", nil)
+}
+
+// setSettings changes some settings behind the page's back.
+func (p *page) setSettings(changes object) {
+	p.t.Helper()
+	p.await(`probe.call("Settings").then(({values}) => probe.call("EditSettings", {from: values, to: {...values, ...`+toJSON(changes)+`}}))`, nil)
 }

@@ -16,7 +16,7 @@ func TestSlowAndFailedSteps(t *testing.T) {
 	_, link := m.serve(ring.root)
 	p := m.openBrowser(link)
 	p.see(ring.root)
-	p.await(`probe.call("Settings").then(({values}) => probe.call("SaveSettings", {...values, local_tier: "exec"}))`, nil)
+	p.setSettings(object{"local_tier": "exec"})
 	agent := p.localAgent()
 	fail := func(method string) {
 		p.eval(`probe.intercept(`+toJSON(method)+`, async () => probe.refusal(`+toJSON(method+" failed.")+`))`, nil)
@@ -104,7 +104,7 @@ func TestTheTopBarShowsTheWidestReach(t *testing.T) {
 	s := newScene(t)
 	s.connect("Ask")
 	s.until(`/Ask\s+Local clients: Code/.test(document.querySelector("header").innerText)`)
-	s.await(`probe.call("Settings").then(({values}) => probe.call("SaveSettings", {...values, local_tier: "exec", local_commands: "open"}))`, nil)
+	s.setSettings(object{"local_tier": "exec", "local_commands": "open"})
 	s.until(`document.querySelector("header .badge.bad")?.innerText.includes("Local clients: Exec")`)
 	s.resize(leastWidth, leastHeight)
 	s.look("reach")
