@@ -131,6 +131,7 @@ type verdict struct {
 	named, fixed Class
 	// How closely the operator's own patterns name it, or a folder above it. An exemption must do better.
 	secret, sensitive specificity
+	exempt            bool // from the mask
 }
 
 func (v verdict) class() Class { return stricter(v.named, v.fixed) }
@@ -161,6 +162,7 @@ func (r *rules) literalChild(parent verdict, name string) verdict {
 	v.path = join(parent.path, name)
 	v.fixed = stricter(v.fixed, r.fixed[v.path])
 	exemption, exempt := r.exempt.closest(v.path, name)
+	v.exempt = v.exempt || exempt
 	// protects reports whether one of the operator's protections holds here, and keeps its claim for what lies below.
 	protects := func(list globs, claim *specificity) bool {
 		g, matched := list.closest(v.path, name)

@@ -1,0 +1,144 @@
+package mask
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+)
+
+const (
+	maxName  = 80
+	maxValue = 4096
+)
+
+// separator matches what may stand between a name and its value.
+var separator = regexp.MustCompile(`^(?:` + strings.Join([]string{
+	`\\?["']?,?\s+\\?"?value\\?"? ?[:=] ?`,                             // name: DB_PASSWORD, value: x
+	`[ \t]*:?[ \t]*&?(?i:str|string|\[\d*\])[ \t]*=[ \t]*`,             // password: str = x
+	`\\?["'\x60]?[\])]?[ \t]*(?:={1,3}|:=|=>|\?=|\|\||\?\?|:|：)[ \t]*`, // password = x
+	`["'], ?(?:default ?= ?)?`,                                         // getenv("PASSWORD", x)
+	`>(?:<!\[CDATA\[)?`,                                                // <password>x
+	`\(`,                                                               // setPassword(x)
+	`[ \t]+`,                                                           // --password x
+}, "|") + `)`)
+
+var (
+	quoteOpening = regexp.MustCompile(`^(?:\r?\n[ \t]*)?(?:\[\]byte\(|[bruL@])?(\\?["'\x60])`)
+	scheme       = regexp.MustCompile(`^(?i:bearer|basic|token) +`)
+	// What code assigns: a call, an index, a member, or a name that itself speaks of a secret.
+	expression   = regexp.MustCompile(`(?i)^[!&*@$-]*[a-z_][\w$]*([(\[{<]|::|->|[?!]?\.[a-z_(])|^[!&*]*\w*(pass|pwd|secret|token|key|int|utf|sha|md|base|arg|param|var|str|byte)[a-z_]*\d{0,3}[a-z_]*[!?)\]}]*$|^[(\[{\\]`)
+	notation     = regexp.MustCompile(`\\[xu][0-9a-fA-F]{2}|^0x[0-9a-fA-F_]{1,24}$`)
+	aboutSecrets = regexp.MustCompile(`(?i)passw|pwd|secret|token|test|credential|auth`)
+)
+
+// assigned returns the place of the secret, if any, that is given to the name round an offset.
+func assigned(text []byte, at int) (found Span, nameEnd int, ok bool) {
+	inName := func(b byte) bool { return is(b, alphanumeric) || b == '_' || b == '-' || b == '.' }
+	start, end := at, at
+	for start > 0 && at-start < maxName && inName(text[start-1]) {
+		start--
+	}
+	for end < len(text) && end-at < maxName && inName(text[end]) {
+		end++
+	}
+	if end == len(text) || !mayAssign(text[end:]) {
+		return Span{}, end, false
+	}
+	name := string(text[start:end])
+	if means := meaningOf(name); means != nothing {
+		found, ok = valueAfter(text, start, end, means)
+	}
+	return found, end, ok
+}
+
+// mayAssign is a quick look at what follows a name.
+func mayAssign(rest []byte) bool {
+	return strings.IndexByte("\\\"'`]) \t\r\n=:?|>(\xef", rest[0]) >= 0
+}
+
+// valueAfter returns the place of the value that follows the name at text[start:end], if it is a secret.
+func valueAfter(text []byte, start, end int, means meaning) (Span, bool) {
+	between := separator.Find(text[end:min(end+maxName, len(text))])
+	name, from := string(text[start:end]), end+len(between)
+	if between == nil || name == "PASS" && between[0] != '=' { // a test's verdict
+		return Span{}, false
+	}
+	listed := bytes.HasSuffix(bytes.TrimSpace(between), []byte(","))
+	rest := text[from:min(from+maxValue, len(text))]
+	spaced := len(bytes.TrimSpace(between)) == 0
+	length, quoted := 0, false
+	if quote := quoteOpening.FindSubmatch(rest[:min(len(rest), maxName)]); quote != nil && !(listed && is(rest[0], space)) {
+		from, rest, quoted = from+len(quote[0]), rest[len(quote[0]):], true
+		length = quotedLength(rest, quote[1])
+	} else if between[0] == '(' || listed {
+		return Span{}, false
+	} else if spaced && !strings.HasPrefix(name, "--") && name != "requirepass" {
+		means = token // it may be prose
+	}
+	skipped := len(scheme.Find(rest[:min(len(rest), 16)]))
+	if !quoted {
+		length = skipped + bareLength(rest[skipped:], startsLine(text, start) && between[0] != '>')
+	}
+	if length <= skipped {
+		return Span{}, false
+	}
+	value := string(rest[skipped:length])
+	// In NAME=value, a value is text although it has no quotes.
+	literal := quoted || between[0] == '>' || string(between) == "=" && name == strings.ToUpper(name)
+	return Span{Start: from + skipped, End: from + length}, credible(value, means, literal)
+}
+
+// quotedLength returns how far text goes before a closing quote, or else before the end of its line.
+func quotedLength(text, quote []byte) int {
+	for i := 0; i < len(text); i++ {
+		if bytes.HasPrefix(text[i:], quote) || text[i] == '\n' || text[i] == '\r' {
+			return i
+		} else if text[i] == '\\' && i+1 < len(text) && !is(text[i+1], space) {
+			i++
+		}
+	}
+	return len(text)
+}
+
+// bareLength returns the length of a value without quotes. One that has its line to itself may hold any sign.
+func bareLength(text []byte, alone bool) int {
+	ends := " \t\r\n\x00\"'`,;&<\\"
+	if alone {
+		ends = " \t\r\n\x00"
+	}
+	n := 0
+	for n < len(text) && strings.IndexByte(ends, text[n]) < 0 {
+		n++
+	}
+	return len(bytes.TrimRight(text[:n], `,;:.)]}"'`))
+}
+
+func startsLine(text []byte, at int) bool {
+	before := bytes.TrimRight(text[max(at-maxName, 0):at], " \t")
+	return len(before) == 0 || before[len(before)-1] == '\n' || bytes.HasSuffix(before, []byte("export"))
+}
+
+// credible reports whether a value is likely to be the secret that its name announces.
+// One that is not a literal may be code.
+func credible(value string, means meaning, literal bool) bool {
+	if len(value) < minSecret {
+		return false
+	}
+	found := classesIn(value)
+	mixed := found&letter != 0 && found&(digit|symbol) != 0
+	long := len(value) >= 12 && found&foreign == 0 && random(value) && (mixed || len(value) >= 16)
+	switch {
+	case found&space != 0, !long && means == token, !long && !mixed && (means != password || !literal):
+		return false
+	case ordinary(value), strings.Contains(value, opening), notation.MatchString(value):
+		return false
+	case !literal && expression.MatchString(value):
+		return long && len(value) >= 32 && found&digit != 0 && !strings.ContainsAny(value, "([{<")
+	case long:
+		return literal || found&digit != 0 || !strings.Contains(value, "_")
+	case mixed:
+		return found&foreign == 0 && (means == password || len(value) >= 8) || found&digit != 0 && means == password
+	}
+	// Words alone, or digits alone.
+	return found == digit || found&^joiner == lower && len(value) >= 10 && !aboutSecrets.MatchString(value) && !strings.Contains(value, "_")
+}

@@ -1,0 +1,204 @@
+package mask
+
+import (
+	"bytes"
+	"hash/maphash"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"arenabridge/internal/workspace"
+)
+
+// maxRemembered bounds the pieces of files, and their spans, whose findings are kept.
+const maxRemembered = 50_000
+
+// A Masker masks the secrets of one workspace. It is safe for concurrent use.
+type Masker struct {
+	key   Key
+	known *Known
+	ws    *workspace.Workspace // nil while no folder is open
+	state atomic.Pointer[state]
+}
+
+// A state is all that a Masker has gathered under one policy.
+type state struct {
+	epoch     uint64
+	notSecret []string // ids
+	project   project
+	learned   Known // what the scanner has found in the project's files
+
+	mu         sync.Mutex
+	seed       maphash.Seed
+	pieces     map[uint64]findings // by the hash of their bytes
+	remembered int
+}
+
+type findings struct {
+	scanned []Span
+	spans   []Span // with the values that were known at version
+	version uint64
+}
+
+// New returns a Masker for a workspace, or with nil, for text that belongs to none.
+func New(key Key, known *Known, ws *workspace.Workspace) *Masker {
+	m := &Masker{key: key, known: known, ws: ws}
+	m.Reset(nil)
+	return m
+}
+
+// Reset forgets what was gathered, as is due when the workspace's policy has
+// changed. The values with the given ids are false alarms, and are not masked.
+func (m *Masker) Reset(notSecret []string) {
+	next := &state{epoch: 1, notSecret: notSecret, seed: maphash.MakeSeed(), pieces: map[uint64]findings{}}
+	if last := m.state.Load(); last != nil {
+		next.epoch = last.epoch + 1
+	}
+	m.state.Store(next)
+}
+
+// Version changes whenever the same bytes might be masked differently. It is never 0.
+func (m *Masker) Version() uint64 {
+	s := m.state.Load()
+	return s.epoch<<32 + m.known.count.Load() + s.project.values.count.Load() + s.learned.count.Load()
+}
+
+// Find returns the secrets in a text, in order.
+func (m *Masker) Find(text []byte) ([]Span, error) {
+	scanned, err := scanForms(text)
+	if err != nil {
+		return nil, err
+	}
+	return m.complete(text, scanned), nil
+}
+
+// Text returns text with its secrets masked.
+func (m *Masker) Text(text string) (string, error) {
+	if len(text) < minSecret {
+		return text, nil
+	}
+	data := []byte(text)
+	spans, err := m.Find(data)
+	if err != nil {
+		return "", err
+	} else if len(spans) == 0 {
+		return text, nil
+	}
+	return string(Append(nil, data, spans, 0, len(data))), nil
+}
+
+// Quote masks text that comes from one file of the workspace, such as a diff.
+// It knows the file's secrets even where the text lacks what gives them away.
+func (m *Masker) Quote(path, text string) (string, error) {
+	if m.ws.Exempt(path) {
+		return text, nil
+	}
+	if file, err := m.ws.Load(path); err == nil && file.Exists {
+		if _, err := m.View(file.Path, file.Data); err != nil {
+			return "", err
+		}
+	}
+	return m.Text(text)
+}
+
+// findInFile is Find for a piece of one of the project's files. It remembers the
+// findings, and learns the values.
+func (m *Masker) findInFile(piece []byte) ([]Span, error) {
+	s := m.state.Load()
+	hash := maphash.Bytes(s.seed, piece)
+	s.mu.Lock()
+	found, ok := s.pieces[hash]
+	s.mu.Unlock()
+	if ok && found.version == m.Version() {
+		return found.spans, nil
+	}
+	if !ok {
+		var err error
+		if found.scanned, err = scanForms(piece); err != nil {
+			return nil, err
+		}
+		for _, span := range found.scanned {
+			// A span at the edge of a piece may be part of a value.
+			cut := len(piece) >= pieceSize && (span.Start == 0 || span.End == len(piece))
+			if value := string(span.form.decode(piece[span.Start:span.End])); distinctive(value) && !cut {
+				s.learned.addSpellings(knownValue{value, span.later})
+			}
+		}
+	}
+	found.version = m.Version()
+	found.spans = m.complete(piece, found.scanned)
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.remembered += 1 + len(found.spans); s.remembered > maxRemembered {
+		s.remembered = 0
+		clear(s.pieces)
+	}
+	s.pieces[hash] = found
+	return found.spans, nil
+}
+
+func scanForms(data []byte) (spans []Span, err error) {
+	for _, f := range formsOf(data) {
+		found, err := scan(f.project(data))
+		if err != nil {
+			return nil, err
+		}
+		spans = append(spans, f.widen(found)...)
+	}
+	return merge(spans), nil
+}
+
+// widen turns places in a projection into places in the data.
+func (f form) widen(spans []Span) []Span {
+	for i, s := range spans {
+		spans[i].Start, spans[i].End, spans[i].form = s.Start*f.width(), s.End*f.width(), f
+	}
+	return spans
+}
+
+// complete adds the known and the learned values to what the scanner found, and gives each its mask.
+func (m *Masker) complete(data []byte, scanned []Span) []Span {
+	s, spans := m.state.Load(), slices.Clone(scanned)
+	for _, f := range formsOf(data) {
+		text := f.project(data)
+		known := s.project.values.find(m.known.find(nil, text, 0, len(text)), text, 0, len(text))
+		spans = merge(append(spans, f.widen(outsideMasks(text, known))...))
+
+		// An agent can choose what is learned, by writing it. So that is sought
+		// only between the others, where it can't show what they hold.
+		var learned []Span
+		from := 0
+		for _, next := range spans {
+			learned, from = s.learned.find(learned, text, from, next.Start/f.width()), next.End/f.width()
+		}
+		learned = outsideMasks(text, s.learned.find(learned, text, from, len(text)))
+		for i := range learned {
+			learned[i].bare = true
+		}
+		spans = merge(append(spans, f.widen(learned)...))
+	}
+	for i, span := range spans {
+		if mask := m.key.mask(span.form.decode(data[span.Start:span.End]), span.later); !slices.Contains(s.notSecret, idOf(mask)) {
+			spans[i].Mask = span.form.encode(mask)
+		}
+	}
+	return slices.DeleteFunc(spans, func(span Span) bool { return span.Mask == "" })
+}
+
+// Unfinished returns how much of the end of some output to hold back until more
+// has come, because it may be the start of a secret that can't be recognised yet.
+func (m *Masker) Unfinished(text []byte) int {
+	s := m.state.Load()
+	held := max(m.known.begun(text), s.project.values.begun(text), s.learned.begun(text))
+	word := text[max(len(text)-maxValue, 0):]
+	word = word[bytes.LastIndexAny(word, " \t\r\n\"'")+1:]
+	run := 0
+	for run < len(word) && is(word[len(word)-run-1], keyByte) {
+		run++
+	}
+	if run >= 8 && random(string(word[len(word)-run:])) {
+		held = max(held, len(word))
+	}
+	return held
+}

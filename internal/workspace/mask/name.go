@@ -1,0 +1,83 @@
+package mask
+
+import (
+	"slices"
+	"strings"
+)
+
+// A meaning is what a name says of the value that it is given.
+type meaning int
+
+const (
+	nothing  meaning = iota
+	token            // a machine made it, if it is a secret
+	passcode         // a person may have made it, but the name has other senses too
+	password         // a person may have made it
+)
+
+var (
+	// What may follow the telling word of a name. Anything else, as in password_file, describes a secret and doesn't hold one.
+	qualifiers = strings.Fields(`key base value val str string text plain data b64 prod production dev test staging live local old new default
+		backup primary secondary admin root`)
+	// What makes "key" a credential.
+	keyKinds = strings.Fields(`api access secret private app license licence signing encryption encrypt master account auth service subscription
+		client admin jwt aes hmac`)
+	openKinds = strings.Fields(`public pub publishable site cache storage primary foreign sort partition page next csrf cancel`)
+)
+
+// meaningOf judges a name such as DB_PASSWORD, apiKey or spring.datasource.password.
+func meaningOf(name string) meaning {
+	words := wordsOf(name)
+	for i, word := range slices.Backward(words) {
+		before := ""
+		if i > 0 {
+			before = words[i-1]
+		}
+		switch {
+		case slices.Contains(openKinds, before) && (word == "key" || word == "token"):
+			return nothing
+		case hasSuffix(word, "password", "passwd", "passphrase", "requirepass", "storepass", "keypass"):
+			return password
+		case word == "pass" || word == "pwd" || word == "pw":
+			if before != "" && name == strings.ToUpper(name) {
+				return password
+			}
+			return passcode
+		case hasSuffix(word, "secret", "secretkey"), word == "key" && before == "secret":
+			return passcode
+		case hasSuffix(word, "token", "apikey", "appkey", "accesskey", "privatekey", "credential", "credentials", "authorization", "bearer"), word == "auth":
+			return token
+		case word == "key" && before != "" && (slices.Contains(keyKinds, before) || name == strings.ToUpper(name)):
+			return token
+		case !slices.Contains(qualifiers, word) && classesIn(word) != digit:
+			return nothing
+		}
+	}
+	return nothing
+}
+
+func hasSuffix(word string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(word, suffix) })
+}
+
+// wordsOf splits a name at its punctuation, capitals and digits, and gives the words in lower case.
+func wordsOf(name string) (words []string) {
+	folded, start := strings.ToLower(name), 0
+	if len(folded) != len(name) {
+		return nil
+	}
+	for i := 1; i <= len(name); i++ {
+		if !is(name[start], alphanumeric) {
+			start = i
+		} else if i == len(name) || startsWord(name, i) {
+			words, start = append(words, folded[start:i]), i
+		}
+	}
+	return words
+}
+
+func startsWord(name string, i int) bool {
+	before, at := name[i-1], name[i]
+	afterInitials := is(before, upper) && i+1 < len(name) && is(name[i+1], lower)
+	return !is(at, alphanumeric) || is(at, upper) && (!is(before, upper) || afterInitials) || is(at, digit) && is(before, letter) && before|0x20 != 'b'
+}

@@ -1,0 +1,89 @@
+package mask
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/betterleaks/betterleaks/config"
+	"github.com/betterleaks/betterleaks/detect"
+
+	"arenabridge/internal/platform/fault"
+)
+
+// ErrScanner is why an answer is withheld when it can't be checked.
+var ErrScanner = fault.Define(fault.Unavailable, "mask.scanner",
+	"The check for secrets failed ({cause}), so this was withheld.", "Try again. If it keeps happening, restart ArenaBridge.")
+
+// genericRule finds any value after a word such as "key". The others each know one provider's keys.
+const genericRule = "generic-api-key"
+
+var (
+	// Rules that need a file's name or several lines, or that this package has its own for.
+	replacedRules = regexp.MustCompile(`^(generic-(password|username|credential-uri)|private-key|curl-auth-user)$`)
+	secretHalf    = regexp.MustCompile(`secret|passphrase|security-token`)
+	hashOrUUID    = regexp.MustCompile(`^(0x)?[0-9a-fA-F-]+$`)
+
+	// These tests load a tokenizer of 19 MB, to tell words from noise. [random] does that here.
+	withoutTokenizer = strings.NewReplacer(
+		`filter.failsTokenEfficiency(finding["secret"])`, "false",
+		`failsTokenEfficiency(finding["secret"])`, "false",
+		`filter.tokenRatio(finding["secret"])`, "1.0",
+	)
+)
+
+// detector is betterleaks with its built-in rules, and none of a project's. It
+// is loaded at first need, as that takes 80 ms and 8 MB.
+var detector = sync.OnceValues(func() (*detect.Detector, error) {
+	rules, err := config.Default()
+	if err != nil {
+		return nil, err
+	}
+	for id, rule := range rules.Rules {
+		// Validation would send the secret to its provider. Half of a pair of
+		// credentials is hidden even when the other half is out of sight.
+		rule.ValidateExpr, rule.Components = "", nil
+		rule.SkipReport = rule.SkipReport && !secretHalf.MatchString(id) || replacedRules.MatchString(id) || rule.Path != nil
+		rule.Filter = withoutTokenizer.Replace(rule.Filter)
+		rules.Rules[id] = rule
+	}
+	d := detect.NewDetectorContext(context.Background(), rules, detect.ValidationOptions{})
+	d.IgnoreGitleaksAllow = true // an agent can write such a comment
+	return d, nil
+})
+
+// providerKeys returns the places of the keys that betterleaks knows in part of a line.
+func providerKeys(line string) (keys []Span, err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			keys, err = nil, ErrScanner.With("cause", fmt.Sprintf("%T", failure)) // its text may quote the line
+		}
+	}()
+	d, err := detector()
+	if err != nil {
+		return nil, ErrScanner.Because(err)
+	}
+	for _, finding := range d.DetectString(line) {
+		value := finding.Secret
+		if len(value) < minSecret || filler.MatchString(value) && (finding.RuleID == genericRule || !random(value) || strings.Contains(value, "EXAMPLE")) {
+			continue
+		}
+		if finding.RuleID == genericRule && (hashOrUUID.MatchString(value) || classesIn(value)&digit == 0 || !credible(value, token, false)) {
+			continue
+		}
+		if at := strings.Index(line, value); at >= 0 && !inData(line[:at]) && (couldBeKey([]byte(value)) || strings.Contains(value, "://")) {
+			keys = append(keys, Span{Start: at, End: at + len(value)})
+		}
+	}
+	return keys, nil
+}
+
+var dataEnd = regexp.MustCompile(`[A-Za-z0-9+/]{12}[+/]$`)
+
+// inData reports whether what follows before is the middle of some base64, which looks like a key now and then.
+func inData(before string) bool {
+	end := dataEnd.FindString(before[max(len(before)-minKey, 0):])
+	return end != "" && classesIn(end)&letter == letter && random(end)
+}

@@ -1,0 +1,169 @@
+package mask
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+)
+
+const (
+	minKey = 16 // the shortest run of characters that is shown to the providers' rules
+	// A provider's rule may need words before or after a key.
+	reachBefore, reachAfter = 160, 40
+	maxStretch              = 8 << 10 // a longer run is data, such as an image
+)
+
+// clues marks the last two bytes of each thing that scan stops to look at.
+var clues = func() (table [1 << 16]bool) {
+	for _, clue := range []string{"ss", "pw", "cr", "ok", "ey", "ut", "be", ":/", "-b", "-e", "\xa0\x81", "@t", " -", "by"} {
+		table[uint16(clue[0])<<8|uint16(clue[1])] = true
+	}
+	return table
+}()
+
+var folded = func() (table [256]byte) {
+	for b := range table {
+		if table[b] = byte(b); is(byte(b), upper) {
+			table[b] |= 0x20
+		}
+	}
+	return table
+}()
+
+// scan finds what gives itself away by its shape or its setting. One pass over
+// the text picks out the few places that are worth a slower look.
+func scan(text []byte) ([]Span, error) {
+	s := scanning{text: text}
+	var last uint32 // the latest bytes, in lower case
+	run := 0        // how many of them could be part of a key
+	for i, b := range text {
+		if last = last<<8 | uint32(folded[b]); clues[uint16(last)] && i >= s.seen {
+			s.follow(i, last)
+		}
+		if is(b, keyByte) {
+			run++
+			continue
+		}
+		if run >= minKey {
+			s.consider(i-run, i)
+		}
+		run = 0
+	}
+	if run >= minKey {
+		s.consider(len(text)-run, len(text))
+	}
+	for _, stretch := range s.stretches {
+		keys, err := providerKeys(string(text[stretch.Start:stretch.End]))
+		if err != nil {
+			return nil, err
+		}
+		for _, key := range keys {
+			s.found = append(s.found, Span{Start: stretch.Start + key.Start, End: stretch.Start + key.End})
+		}
+	}
+	return merge(outsideMasks(text, s.found)), nil
+}
+
+type scanning struct {
+	text      []byte
+	found     []Span
+	stretches []Span // for the providers' rules
+	seen      int    // clues before this have been dealt with
+}
+
+// follow looks into the clue that ends at offset i.
+func (s *scanning) follow(i int, last uint32) {
+	bytesBack := [4]byte{byte(last >> 24), byte(last >> 16), byte(last >> 8), byte(last)}
+	switch clue := bytesBack[:]; {
+	case string(clue) == "pass", string(clue) == "secr", string(clue[1:]) == "tok", string(clue[1:]) == "key", string(clue[1:]) == "aut",
+		string(clue[2:]) == "pw", string(clue[2:]) == "cr" && hasPrefixFold(s.text[i:], "red"), string(clue[2:]) == "be" && hasPrefixFold(s.text[i:], "earer"):
+		found, end, ok := assigned(s.text, i)
+		if s.seen = end; ok {
+			s.found = append(s.found, found)
+		}
+	case string(clue[1:]) == "码" && bytes.HasSuffix(s.text[:i+1], []byte("密码")):
+		if found, ok := valueAfter(s.text, i+1-len("密码"), i+1, password); ok {
+			s.found = append(s.found, found)
+		}
+	case string(clue[2:]) == ":/":
+		s.match(urlPassword, i-1)
+	case string(clue[2:]) == "@t" && hasPrefixFold(s.text[i:], "tcp("):
+		s.matchInLine(dsnPassword, i)
+	case string(clue) == "d by":
+		s.matchInLine(sqlPassword, i)
+	case string(clue[2:]) == " -" && (hasPrefixFold(s.text[i:], "-p") || hasPrefixFold(s.text[i:], "-u") || hasPrefixFold(s.text[i:], "--user")):
+		s.matchInLine(flagPassword, i)
+	case i >= 5 && (string(clue) == "---b" || string(clue) == "---e"):
+		lines, next := privateKey(s.text, i-5)
+		s.found, s.seen = append(s.found, lines...), next
+	}
+}
+
+func hasPrefixFold(text []byte, prefix string) bool {
+	return len(text) >= len(prefix) && strings.EqualFold(string(text[:len(prefix)]), prefix)
+}
+
+// The last group of each is a password.
+var (
+	urlPassword  = regexp.MustCompile(`^://[^\s:/"'\x60<>\[]*:([^\s/"'\x60<>]+)@[\w\[${]`)
+	dsnPassword  = regexp.MustCompile(`\w:([^\s:"'\x60]+)@tcp\(`)
+	sqlPassword  = regexp.MustCompile(`(?i)identified by ['"]([^'"\s]+)`)
+	flagPassword = regexp.MustCompile(`(?:\b(?:mysql\w*|mariadb) .*-p|\b(?:sshpass|login) .*-p ?|\bcurl .*(?:-u|--user)[ =]?["']?[\w.@-]+:)["']?([^\s"'\x60]+)`)
+)
+
+// match tries a rule on the text from an offset on.
+func (s *scanning) match(rule *regexp.Regexp, from int) {
+	near := s.text[from:min(from+2*reachBefore+maxName, len(s.text))]
+	near, _, _ = bytes.Cut(near, []byte("\n"))
+	if rule == urlPassword && bytes.IndexByte(near, '@') < 0 {
+		return
+	}
+	for _, place := range rule.FindAllSubmatchIndex(near, -1) {
+		value := string(near[place[2]:place[3]])
+		if !ordinary(value) && (rule != sqlPassword || distinctive(value)) && (classesIn(value)&digit != 0 || !aboutSecrets.MatchString(value)) {
+			s.found = append(s.found, Span{Start: from + place[2], End: from + place[3]})
+		}
+	}
+}
+
+func (s *scanning) matchInLine(rule *regexp.Regexp, at int) { s.match(rule, s.lineStart(at)) }
+
+// lineStart returns where an offset's line begins, or a place within reach if that is far.
+func (s *scanning) lineStart(at int) int {
+	from := max(at-reachBefore, 0)
+	return from + bytes.LastIndexByte(s.text[from:at], '\n') + 1
+}
+
+// ownToken matches the credentials that package access makes.
+var ownToken = regexp.MustCompile(`ab_[a-z]+_[A-Z2-7]{26}`)
+
+// consider keeps a run of characters for the providers' rules, with its surroundings, if it could be a key.
+func (s *scanning) consider(start, end int) {
+	run := s.text[start:end]
+	if bytes.Contains(run, []byte("ab_")) {
+		for _, place := range ownToken.FindAllIndex(run, -1) {
+			s.found = append(s.found, Span{Start: start + place[0], End: start + place[1]})
+		}
+	}
+	if len(run) > maxStretch || !couldBeKey(run) {
+		return
+	}
+	to := min(end+reachAfter, len(s.text))
+	for to < len(s.text) && to-end < maxValue && (is(s.text[to], keyByte) || s.text[to] == '.' || s.text[to] == '=') {
+		to++
+	}
+	if lineEnd := bytes.IndexByte(s.text[end:to], '\n'); lineEnd >= 0 {
+		to = end + lineEnd
+	}
+	from := s.lineStart(start)
+	if last := len(s.stretches) - 1; last >= 0 && from < s.stretches[last].End && to-s.stretches[last].Start < maxStretch {
+		s.stretches[last].End = max(to, s.stretches[last].End)
+	} else {
+		s.stretches = append(s.stretches, Span{Start: from, End: to})
+	}
+}
+
+// couldBeKey reports whether a run is random, or ends so after a prefix of words.
+func couldBeKey(run []byte) bool {
+	return random(string(run[max(len(run)-2*minKey, 0):])) || len(run) > 2*minKey && random(string(run))
+}

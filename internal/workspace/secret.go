@@ -1,0 +1,74 @@
+package workspace
+
+import (
+	"context"
+	"io/fs"
+	"path"
+	"slices"
+	"sync"
+)
+
+// maxSecretFiles bounds how many secret-named files are listed.
+const maxSecretFiles = 2000
+
+// SecretFiles lists the regular files that are secret by name, ignored or not,
+// outside ignored folders and git's own. It is for the mask, which must know
+// their values to hide them elsewhere.
+func (w *Workspace) SecretFiles(ctx context.Context) ([]string, error) {
+	var mu sync.Mutex
+	var files, folders []string
+	err := w.Scan(ctx, WalkOptions{}, func(n Node) error {
+		if n.Class != Secret || n.Link || n.Special || n.verdict.fixed == Secret || fold(n.Name) == ".git" {
+			return nil
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		if n.Dir && !n.Ignored || secretFolders[fold(n.Name)] {
+			folders = append(folders, n.Path)
+		} else if !n.Dir {
+			files = append(files, n.Path)
+		}
+		return nil
+	})
+	slices.SortFunc(files, func(a, b string) int { return len(a) - len(b) }) // those near the root matter most
+	for ; len(folders) > 0 && len(files) < maxSecretFiles && ctx.Err() == nil; folders = folders[1:] {
+		for _, entry := range w.entriesOf(folders[0]) {
+			if name := path.Join(folders[0], entry.Name()); entry.IsDir() {
+				folders = append(folders, name)
+			} else if entry.Type().IsRegular() {
+				files = append(files, name)
+			}
+		}
+	}
+	return files[:min(len(files), maxSecretFiles)], err
+}
+
+// entriesOf lists a folder whatever its class, or gives nothing if it can't.
+func (w *Workspace) entriesOf(rel string) []fs.DirEntry {
+	dir, err := w.openFolder(rel)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = dir.Close() }()
+	entries, _ := dir.ReadDir(maxSecretFiles)
+	return entries
+}
+
+// OpenSecret opens a file whatever its class. Nothing read from it may be shown to anyone.
+func (w *Workspace) OpenSecret(rel string) (*Reader, error) { return w.openFile(rel) }
+
+// Exempt reports whether the operator has exempted a path, or a folder above it.
+func (w *Workspace) Exempt(rel string) bool {
+	r := w.rules.Load()
+	if len(r.exempt) == 0 {
+		return false
+	}
+	v := r.judge(rel)
+	return v.exempt && v.class() != Secret
+}
+
+// Linked reports whether the file has other names, as hard links.
+func (r *Reader) Linked() bool { return r.links > 1 }
+
+// SameFile reports whether two stamps are of one file, at any version.
+func (s Stamp) SameFile(other Stamp) bool { return s.id == other.id && s.id != 0 }
