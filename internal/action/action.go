@@ -86,6 +86,8 @@ type Proposal struct {
 	Warnings []Warning
 	// Audit is what the ledger says of it.
 	Audit ledger.Details
+	// StandIn, if set, is recorded in place of Title and Detail.
+	StandIn *StandIn
 	// Routine, if set, says whether unattended mode may approve it now. It must not block.
 	Routine func() bool
 }

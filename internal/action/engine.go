@@ -46,7 +46,7 @@ type action struct {
 
 // NewEngine returns an engine with no actions.
 func NewEngine(l *ledger.Ledger, workspaceID string, changes *notify.Hub) *Engine {
-	return &Engine{store: store{l, workspaceID}, changes: changes, live: map[string]*action{}}
+	return &Engine{store: store{l, workspaceID, new(unrecorded)}, changes: changes, live: map[string]*action{}}
 }
 
 // Submit starts an action, or joins an identical unfinished one.
@@ -139,6 +139,9 @@ func (p Proposal) encode(kind Kind) (encoded encodedProposal, err error) {
 // present records a proposal and makes it the one that an approval must match.
 func (e *Engine) present(a *action, next View, proposal encodedProposal, what ledger.Type, by ledger.By) error {
 	next.Title, next.Detail, next.Digest, next.Warnings = proposal.Title, proposal.detail, proposal.digest, proposal.Warnings
+	if proposal.StandIn != nil {
+		e.store.whole.standIns.Store(next.ID, proposal.StandIn)
+	}
 	details := proposal.Audit
 	details.Name, details.Digest = a.Owner.Name, next.Digest
 	if err := e.step(a, next, blobs{bodyKey(next.ID): proposal.body}, e.store.event(next, what, by, details)); err != nil {

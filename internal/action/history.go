@@ -21,7 +21,13 @@ var (
 )
 
 // Body returns the JSON of an action's Proposal.Body, or nil once it is pruned.
-func (e *Engine) Body(id string) ([]byte, error) { return e.store.ledger.Blob(bodyKey(id)) }
+// Once the action has finished, its secrets are masked.
+func (e *Engine) Body(id string) ([]byte, error) {
+	if body, ok := e.store.whole.bodies.Load(id); ok {
+		return body.([]byte), nil
+	}
+	return e.store.ledger.Blob(bodyKey(id))
+}
 
 // Output returns an action's Outcome.Output, or nil once it is pruned.
 func (e *Engine) Output(id string) ([]byte, error) { return e.store.ledger.Blob(outputKey(id)) }

@@ -16,6 +16,7 @@ var ErrNotFound = fault.Define(fault.NotFound, "action.not_found",
 type store struct {
 	ledger      *ledger.Ledger
 	workspaceID string
+	whole       *unrecorded
 }
 
 // A record is a View as it is stored, with the fields that only its Kind can decode.
@@ -36,12 +37,12 @@ func (s store) event(view View, what ledger.Type, by ledger.By, details ledger.D
 }
 
 func (s store) save(view View, attached blobs, events ...ledger.Event) error {
-	encoded, err := json.Marshal(record{view, view.Detail, view.Result})
+	encoded, masked, err := s.encode(view, attached)
 	if err != nil {
 		return err
 	}
-	return s.ledger.Update(func(tx *sql.Tx) error {
-		for key, data := range attached {
+	err = s.ledger.Update(func(tx *sql.Tx) error {
+		for key, data := range masked {
 			if len(data) == 0 {
 				continue
 			}
@@ -54,6 +55,10 @@ func (s store) save(view View, attached blobs, events ...ledger.Event) error {
 			view.ID, s.workspaceID, view.OwnerID, view.Status, view.Ended, string(encoded))
 		return err
 	}, events...)
+	if err == nil {
+		s.whole.remember(view, attached, masked)
+	}
+	return err
 }
 
 func (s store) load(id string) (View, error) {

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 
 	"arenabridge/internal/access"
@@ -41,13 +42,15 @@ func (q *Queue) Input(grant *access.Grant, terminalID, text, fingerprint string)
 	if err != nil {
 		return action.View{}, false, err
 	}
+	detail := InputDetail{Text: text, TerminalID: terminalID, Command: job.request.Command, Cwd: job.request.Dir}
+	recorded := detail
+	recorded.Text = cmp.Or(job.process.SecretInput(text), text)
 	job.mu.Lock()
 	defer job.mu.Unlock()
 	view, joined, err = q.actions.Submit(action.Spec{
 		Kind: action.KindInput, Owner: grant.Owner(), Fingerprint: fingerprint, AllowedBy: job.allowedBy,
-		Title:  text,
-		Detail: InputDetail{Text: text, TerminalID: terminalID, Command: job.request.Command, Cwd: job.request.Dir},
-		Audit:  ledger.Details{Tool: "send_input", Command: text, Target: terminalID},
+		Title: text, Detail: detail, StandIn: &action.StandIn{Title: recorded.Text, Detail: recorded},
+		Audit: ledger.Details{Tool: "send_input", Command: recorded.Text, Target: terminalID},
 		Run: func(context.Context, action.Approval) action.Outcome {
 			if err := job.process.Write(text); err != nil {
 				return action.Failure(err)

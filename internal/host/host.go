@@ -63,6 +63,7 @@ type Host struct {
 	Console              access.Console
 
 	lock      *flock.Flock
+	maskKey   mask.Key
 	listeners listeners
 	ctx       context.Context
 	cancel    context.CancelFunc
@@ -104,10 +105,14 @@ func (h *Host) start() (err error) {
 	}
 	h.recallStop()
 	h.Secrets = secrets.New(h.StateDir)
+	if err := h.startMask(); err != nil {
+		return err
+	}
 	h.Settings = NewSettings(h.StateDir)
 	h.Proxy = NewProxySetting(h.Settings, h.Secrets)
 	h.Skills, h.Servers = h.newSkills(), h.newServers()
 	h.notice(aboutSettings, h.Settings.Load())
+	h.learnSettings(h.Settings.Get())
 	if err := h.checkLocalFlags(); err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ func (h *Host) SettingsError() error {
 	err := h.Settings.Load()
 	h.notice(aboutSettings, err)
 	if err == nil {
+		h.learnSettings(h.Settings.Get())
 		h.Changes.Publish(notify.Settings)
 	}
 	return err
@@ -35,6 +36,7 @@ func (h *Host) UpdateSettings(by ledger.By, what string, change func(*settings.S
 		return err
 	}
 	h.notice(aboutSettings, nil)
+	h.learnSettings(h.Settings.Get())
 	defer h.Changes.Publish(notify.Settings)
 	if b, err := h.Bridge(); err == nil {
 		scope, err := h.LocalScope()

@@ -95,7 +95,7 @@ func (h *Host) bridgeConfig() bridge.Config {
 	return bridge.Config{
 		Version: h.Version, StateDir: h.StateDir, Ledger: h.Ledger, Changes: h.Changes,
 		Settings: h.Settings, Secrets: h.Secrets, Edge: h.Edge, Proxy: h.Proxy.Choice, RemotePort: h.RemotePort, Admit: h.admit,
-		Skills: h.Skills, Servers: h.Servers, Gateway: h.Gateway, Known: &h.Known,
+		Skills: h.Skills, Servers: h.Servers, Gateway: h.Gateway, Known: &h.Known, MaskKey: h.maskKey,
 	}
 }
 
@@ -110,6 +110,9 @@ func (h *Host) replaceBridge(next *bridge.Bridge, by ledger.By) {
 		if err := h.Ledger.Record(event); err != nil {
 			slog.Error("recording a closed workspace", "error", err)
 		}
+	}
+	if next != nil {
+		h.Ledger.SetMask(next.Mask)
 	}
 	h.stopServers()
 	for _, topic := range []notify.Topic{notify.Status, notify.Actions, notify.Grants, notify.Files} {

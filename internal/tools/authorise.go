@@ -34,10 +34,15 @@ func (c *call) authorise(ctx context.Context) Result {
 
 // run runs a tool, on the record.
 func (c *call) run(ctx context.Context, t tool, args arguments) Result {
+	if err := c.Mask.Refresh(ctx); err != nil {
+		return c.record(failure(err))
+	}
 	result, err := t.run(ctx, c, args)
 	if err != nil {
 		result = failure(err)
 	}
+	result = c.conceal(result)
+	c.audit.Masked = *result.Meta.Masked
 	return c.record(result)
 }
 

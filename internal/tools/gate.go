@@ -29,6 +29,7 @@ import (
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/notify"
 	"arenabridge/internal/workspace"
+	"arenabridge/internal/workspace/mask"
 	"arenabridge/internal/workspace/search"
 )
 
@@ -38,6 +39,7 @@ type Parts struct {
 	WorkspaceID string
 	Changes     *notify.Hub
 	Workspace   *workspace.Workspace
+	Mask        *mask.Masker
 	Search      *search.Searcher
 	Actions     *action.Engine
 	Edits       *edit.Queue
@@ -81,6 +83,10 @@ type call struct {
 	fingerprint string
 	// audit is what the ledger will say of the call. The tool adds to it.
 	audit ledger.Details
+	// awaited says that the answer is an action's, and was made after the call was recorded.
+	awaited bool
+	// unchecked is why some text could not be masked. If it is set, the call is refused.
+	unchecked error
 }
 
 // List returns the tools that a grant may call.
@@ -117,7 +123,7 @@ func (c *call) answer(ctx context.Context) Result {
 
 	result := c.authorise(live)
 	if f := result.follow; f != nil {
-		result = c.await(ctx, *f)
+		result, c.awaited = c.await(ctx, *f), true
 		if ctx.Err() != nil && f.started && c.request.IdempotencyKey == "" {
 			c.Actions.Abandon(f.id)
 		}

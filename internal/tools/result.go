@@ -35,6 +35,7 @@ type Meta struct {
 	ExitCode  *int          `json:"exit_code,omitempty"`
 	Total     *int          `json:"total,omitempty"`
 	Truncated *bool         `json:"truncated,omitempty"`
+	Masked    *int          `json:"masked,omitempty"`   // how many secret values are hidden
 	Partial   bool          `json:"partial,omitempty"`  // the operator approved only part of a patch
 	Messages  int           `json:"messages,omitempty"` // how many of the operator's are in the text
 }

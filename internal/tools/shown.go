@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"arenabridge/internal/change"
 	"arenabridge/internal/change/edit"
 	"arenabridge/internal/platform/ledger"
 )
@@ -33,10 +32,10 @@ func (c *call) showsIfInProject(path string) {
 }
 
 // quotedIn returns the files on disk whose lines are in a page of a patch's diff. A new file has only the agent's own.
-func quotedIn(shown page, detail edit.Detail, diffs []change.Diff) (paths []string) {
+func quotedIn(shown page, detail edit.Detail, diffs []string) (paths []string) {
 	start := 0
 	for i := range diffs {
-		file, end := detail.Files[i], start+len(change.Unified(diffs[i:i+1]))
+		file, end := detail.Files[i], start+len(diffs[i])
 		if shown.overlaps(start, end) && file.BeforeHash != "" && !file.Binary && file.Added+file.Removed > 0 {
 			paths = append(paths, cmp.Or(file.OldPath, file.Path))
 		}

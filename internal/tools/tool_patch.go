@@ -1,8 +1,10 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
@@ -92,12 +94,17 @@ var applyPatch = define(tool{
 })
 
 func (c *call) propose(ctx context.Context, request edit.Request, args Patching) (Result, error) {
-	request.Tool, request.Fingerprint = c.audit.Tool, c.fingerprint
+	request.Tool, request.Fingerprint, request.Mask = c.audit.Tool, c.fingerprint, c.Mask
 	request.Summary, request.Encoding, request.Preview = args.Summary, args.Encoding, args.Preview
 	view, joined, err := c.Edits.Propose(ctx, c.grant, request)
 	if failed, ok := errors.AsType[*edit.PlanError](err); ok {
 		// A miss quotes the nearest lines, so it counts as a read.
 		c.audit.Paths, c.audit.Refused = failed.Quoted, failed.Refused
+		if len(failed.Quoted) > 0 {
+			refusal := failure(err)
+			refusal.Content[0].masked = true // they are lines of the masked text
+			return refusal, nil
+		}
 	}
 	if err != nil {
 		return Result{}, err
@@ -153,8 +160,15 @@ func (c *call) patchAnswer(view action.View, f follow) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	shown := pageOf(change.Unified(diffs), f.offset, maxText-len(text)-300)
+	texts := make([]string, len(diffs))
+	for i, diff := range diffs {
+		texts[i] = c.hideIn(cmp.Or(diff.OldPath, diff.Path), change.Unified(diffs[i:i+1]))
+		if diff.Overwrites && diff.OldPath != "" { // it shows the lost file too
+			texts[i] = c.hideIn(diff.Path, texts[i])
+		}
+	}
+	shown := pageOf(strings.Join(texts, ""), f.offset, maxText-len(text)-600)
 	diff := shown.result("wait_for with id " + view.ID + " and")
-	result.Content, result.Meta.Truncated = result.Content.With(diff.Content...), diff.Meta.Truncated
-	return result, c.noteShown(view.ID, quotedIn(shown, detail, diffs))
+	result.Content, result.Meta.Truncated = result.Content.With(masked(diff.Content.String())), diff.Meta.Truncated
+	return result, c.noteShown(view.ID, quotedIn(shown, detail, texts))
 }

@@ -47,21 +47,21 @@ var readFiles = define(tool{
 		budget := maxText - readReserve - len(text)
 		if budget < readReserve {
 			truncated = true
-			text = paragraphs(text, fmt.Sprintf("[The reply is full. Not read: the last %d of your files, from %.200q on. Ask for them again.]", len(args.Files)-i, file.Path))
+			text = paragraphs(text, fmt.Sprintf("[The reply is full. Not read: the last %d of your files, from %.200q on. Ask for them again.]", len(args.Files)-i, c.hide(file.Path)))
 			break
 		}
 		page, err := c.read(ctx, file, args.Encoding, budget)
 		if err != nil {
 			lastErr = err
 			c.audit.Refused = append(c.audit.Refused, file.Path)
-			refusal, _ := clip(fault.From(err).Error(), readReserve/2)
-			text = paragraphs(text, fmt.Sprintf("==> %.200s: not read <==", file.Path), refusal)
+			refusal, _ := clip(c.hide(fault.From(err).Error()), readReserve/2)
+			text = paragraphs(text, fmt.Sprintf("==> %.200s: not read <==", c.hide(file.Path)), refusal)
 			continue
 		}
 		c.audit.Paths = append(c.audit.Paths, page.Path)
 		text, truncated = paragraphs(text, present(page)), truncated || page.Truncated
 	}
-	result := Result{Content: Text(text), Meta: Meta{Truncated: &truncated}}
+	result := Result{Content: Content{masked(text)}, Meta: Meta{Truncated: &truncated}}
 	if len(c.audit.Paths) == 0 {
 		result.IsError, result.Meta.Code = true, fault.CodeOf(lastErr)
 	}
@@ -69,7 +69,7 @@ var readFiles = define(tool{
 })
 
 func (c *call) read(ctx context.Context, file fileRange, encoding string, budget int) (workspace.Page, error) {
-	page, err := c.Workspace.Read(ctx, workspace.ReadRequest{
+	page, err := c.Mask.Read(ctx, workspace.ReadRequest{
 		Path: file.Path, StartLine: file.StartLine, EndLine: file.EndLine, Offset: file.Offset, Encoding: encoding, Budget: budget,
 	})
 	if err != nil {

@@ -69,7 +69,9 @@ var searchFiles = define(tool{
 		Pattern: args.Pattern, Regex: args.Regex, IgnoreCase: args.IgnoreCase, Glob: args.Glob, Context: args.Context, Encoding: args.Encoding,
 		Path: args.Path, IncludeIgnored: args.IncludeIgnored, Limit: args.Limit, Offset: args.Offset,
 	})
-	return c.found(args.Path, found, err)
+	result, err := c.found(args.Path, found, err)
+	result.Content = Content{masked(found.Text)} // it was the masked text that was searched
+	return result, err
 })
 
 func (c *call) found(path string, found search.Result, err error) (Result, error) {
@@ -80,5 +82,5 @@ func (c *call) found(path string, found search.Result, err error) (Result, error
 		return Result{}, err
 	}
 	c.audit.Paths = found.Paths
-	return Result{Content: Content{masked(c.hide(found.Text))}, Meta: Meta{Total: &found.Total, Truncated: &found.Truncated}}, nil
+	return Result{Content: Text(found.Text), Meta: Meta{Total: &found.Total, Truncated: &found.Truncated}}, nil
 }

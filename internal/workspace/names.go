@@ -13,14 +13,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// The built-in protected names, folded.
+// The built-in sensitive names, folded.
 var (
-	secretFolders    = set(".git", ".ssh", ".aws", ".gnupg")
-	secretFiles      = set(".env", ".npmrc", ".netrc", "_netrc", ".git-credentials", ".pypirc", ".pgpass")
-	secretExtensions = set(".key", ".pem", ".p12", ".pfx", ".ppk")
-	envTemplates     = set(".example", ".sample", ".template")
-	sshKey           = regexp.MustCompile(`^id_(rsa|dsa|ecdsa|ed25519|ed448|xmss)([-_.].*)?$`)
-
 	sensitiveNames = set(
 		".vscode", ".idea", ".zed", ".devcontainer", ".devcontainer.json", // editors run these
 		".husky", ".githooks", ".pre-commit-config.yaml", "lefthook.yml", ".gitmodules", ".envrc", // git and the shell
@@ -38,18 +32,6 @@ func set(names ...string) map[string]bool {
 		members[name] = true
 	}
 	return members
-}
-
-func isSecretName(name string) bool {
-	extension := path.Ext(name)
-	switch {
-	case secretFolders[name], secretFiles[name], secretExtensions[extension]:
-		return true
-	case strings.HasPrefix(name, ".env."):
-		return !envTemplates[extension]
-	default:
-		return strings.HasPrefix(name, "id_") && extension != ".pub" && sshKey.MatchString(name)
-	}
 }
 
 func isSensitiveName(rel, name string) bool {

@@ -180,7 +180,7 @@ func (r *rules) literalChild(parent verdict, name string) verdict {
 		v.named = Ordinary
 	}
 	secret, sensitive := protects(r.secret, &v.secret), protects(r.sensitive, &v.sensitive)
-	if secret || !exempt && isSecretName(name) {
+	if secret || !exempt && isSecretName(v.path, name) {
 		v.named = Secret
 	} else if sensitive || !exempt && isSensitiveName(v.path, name) {
 		v.named = stricter(v.named, Sensitive)

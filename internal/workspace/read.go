@@ -30,6 +30,8 @@ type ReadRequest struct {
 	Offset             int    // bytes to skip within StartLine
 	Encoding           string // for a file with no byte order mark; "" is UTF-8
 	Budget             int    // the most bytes of text to return; 0 is 64 KiB
+	// Filter, if set, is given the file's bytes, and gives those that are decoded and paged.
+	Filter func(path string, file *Reader, raw io.Reader) (io.Reader, error)
 }
 
 // A Page is as much of the requested text as fits the budget.
@@ -72,7 +74,13 @@ func (w *Workspace) Read(ctx context.Context, request ReadRequest) (Page, error)
 	if editable {
 		raw = io.TeeReader(raw, digest) // so the digest is of the very bytes that were shown
 	}
-	if err := page.fill(raw, fallback, request); err != nil {
+	shown := raw
+	if request.Filter != nil {
+		if shown, err = request.Filter(found.path, file, raw); err != nil {
+			return Page{}, err
+		}
+	}
+	if err := page.fill(shown, fallback, request); err != nil {
 		return Page{}, failure(found.path, err)
 	}
 	if editable {
@@ -112,10 +120,8 @@ func (p *Page) fill(raw io.Reader, fallback charset.Charset, request ReadRequest
 	if _, err := text.Discard(len(encoding.BOM)); err != nil {
 		return err
 	}
-	size := p.Size
 	if !encoding.IsUTF8() {
 		text = bufio.NewReaderSize(encoding.NewDecoder().Reader(text), readBuffer)
-		size *= 3 // decoding makes at most three bytes of one
 	}
 	if err := p.seekLine(text, request.StartLine); err != nil {
 		return err
@@ -123,12 +129,12 @@ func (p *Page) fill(raw io.Reader, fallback charset.Charset, request ReadRequest
 	if request.Offset, err = p.seekOffset(text, request); err != nil {
 		return err
 	}
-	window := make([]byte, min(int64(request.Budget), size)+utf8.UTFMax) // the extra shows whether more follows
-	n, err := io.ReadFull(text, window)
-	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+	// The text may be longer than the file. The bytes past the budget show whether more follows.
+	window := bytes.NewBuffer(make([]byte, 0, min(int64(request.Budget), p.Size)+utf8.UTFMax+bytes.MinRead))
+	if _, err := window.ReadFrom(io.LimitReader(text, int64(request.Budget)+utf8.UTFMax)); err != nil {
 		return err
 	}
-	shown := p.cut(window[:n], request)
+	shown := p.cut(window.Bytes(), request)
 	if p.Invalid = Undecodable(encoding, shown); p.Invalid {
 		shown = bytes.ToValidUTF8(shown, []byte("\uFFFD"))
 	}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -23,7 +24,8 @@ func (w *Workspace) SecretFiles(ctx context.Context) ([]string, error) {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		if n.Dir && !n.Ignored || secretFolders[fold(n.Name)] {
+		// A folder called .env is Python's, and full of code.
+		if n.Dir && (secretFolders[fold(n.Name)] || !n.Ignored && !strings.Contains(fold(n.Name), "env")) {
 			folders = append(folders, n.Path)
 		} else if !n.Dir {
 			files = append(files, n.Path)

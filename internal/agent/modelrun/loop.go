@@ -48,7 +48,11 @@ type run struct {
 
 // loop returns the model's last words, and why they are not an answer if they aren't.
 func (r *run) loop(ctx context.Context) (string, error) {
-	r.messages = []object{{"role": "system", "content": instructions}, {"role": "user", "content": r.task.Text}}
+	task, err := r.Gate.Hide(ctx, r.task.Text)
+	if err != nil {
+		return "", err
+	}
+	r.messages = []object{{"role": "system", "content": instructions}, {"role": "user", "content": task}}
 	for {
 		turn, err := r.ask(ctx)
 		if err != nil {

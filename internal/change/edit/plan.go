@@ -94,7 +94,7 @@ func (q *Queue) plan(ctx context.Context, p *draft, request Request, earlier *re
 	r := &reading{ws: q.ws, disk: &q.disk, files: map[string]workspace.File{}, basis: map[string]version{}, links: map[string]string{}}
 	var planned patch.Plan
 	if earlier == nil {
-		planned, err = p.Patch.Plan(ctx, r.load, p.Encoding)
+		planned, err = r.planMasked(ctx, p.Request)
 	} else {
 		planned, err = merge(earlier, r, p.Encoding)
 	}

@@ -22,6 +22,7 @@ import (
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/notify"
 	"arenabridge/internal/workspace"
+	"arenabridge/internal/workspace/mask"
 )
 
 // maxHeld bounds the bytes, before and after, of one grant's waiting patches.
@@ -80,6 +81,7 @@ type draft struct {
 // A Request is an agent's patch.
 type Request struct {
 	Patch    patch.Patch
+	Mask     *mask.Masker // through which the agent has seen the files
 	Tool     string
 	Summary  string
 	Encoding string

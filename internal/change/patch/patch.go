@@ -29,6 +29,7 @@ const (
 type Patch struct {
 	steps []step
 	notes []*fault.Notice
+	mask  Mask
 }
 
 type verb int

@@ -60,6 +60,7 @@ var ErrAbandoned = fault.Newf(fault.Unavailable, "The call or its grant ended be
 type planner struct {
 	tree
 	ended   func() error // not nil once nobody wants the plan
+	mask    masking
 	charset charset.Charset
 	notes   []*fault.Notice
 	work    int64
@@ -73,7 +74,8 @@ func (p Patch) Plan(ctx context.Context, load func(name string) (File, error), e
 	if err != nil {
 		return Plan{}, err
 	}
-	pl := planner{tree: newTree(load), ended: ctx.Err, charset: named, notes: slices.Clone(p.notes)}
+	mask := masking{p.mask, map[string][]byte{}}
+	pl := planner{tree: newTree(mask.hiding(load)), mask: mask, ended: ctx.Err, charset: named, notes: slices.Clone(p.notes)}
 	if err := pl.loadSources(p.steps); err != nil {
 		return Plan{}, err
 	}
@@ -84,6 +86,9 @@ func (p Patch) Plan(ctx context.Context, load func(name string) (File, error), e
 		if err := pl.play(st); err != nil {
 			return Plan{}, err
 		}
+	}
+	if err := mask.restore(pl.tree); err != nil {
+		return Plan{}, err
 	}
 	set, err := pl.set()
 	if err != nil {

@@ -12,7 +12,7 @@ func (p *planner) play(st step) error {
 	if body == nil {
 		return &MissingError{Name: st.path}
 	}
-	if err := p.edit(at.before.Path, body, st); err != nil {
+	if err := p.edit(at.before.Path, body, p.mask.conceal(st, body)); err != nil {
 		return err
 	}
 	to := at

@@ -14,6 +14,7 @@ import (
 	"arenabridge/internal/command/shell/output"
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/proc"
+	"arenabridge/internal/workspace/mask"
 )
 
 // The size of every terminal, which a view of [Process.Raw] should match.
@@ -32,6 +33,7 @@ type Process struct {
 	tree     *proc.Tree
 	charset  charset.Charset
 	log      *output.Log
+	mask     *mask.Masker
 	onOutput func()
 	limit    time.Duration
 	deadline *time.Timer // kills the command

@@ -20,6 +20,7 @@ import (
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/proc"
 	"arenabridge/internal/workspace"
+	"arenabridge/internal/workspace/mask"
 )
 
 // The limits on commands.
@@ -34,6 +35,7 @@ const (
 // Config is what a [Runner] needs for as long as it lives.
 type Config struct {
 	Workspace *workspace.Workspace
+	Mask      *mask.Masker   // of the output that agents read; optional
 	StateDir  string         // never visible in the sandbox
 	CacheDir  string         // this workspace's private folder for the sandbox; it may lie in StateDir
 	Options   func() Options // read for each command; optional

@@ -75,6 +75,9 @@ func (r *Runner) Start(ctx context.Context, req Request) (*Process, error) {
 	}
 	p.deadline = time.AfterFunc(p.limit, func() { kill(errTimedOut) })
 	p.connect(req.Terminal)
+	if p.mask = r.config.Mask; p.mask != nil {
+		p.log.Find = p.mask.FindInOutput
+	}
 	go func() {
 		if l.cell != nil && awaitReplacement(l.cell, tree.Done()) {
 			kill(errUncovered)
@@ -83,6 +86,7 @@ func (r *Runner) Start(ctx context.Context, req Request) (*Process, error) {
 		p.result = Result{ExitCode: exit.Code, Killed: exit.Killed, Duration: time.Since(began)}
 		p.result.TimedOut = exit.Killed && errors.Is(context.Cause(ctx), errTimedOut)
 		p.drain()
+		p.learnSecrets(r.life)
 		l.annotate(p, exit, context.Cause(ctx))
 		l.cell.Close()
 		// Closing the workspace must not wait for a walk of it.

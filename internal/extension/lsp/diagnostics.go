@@ -26,7 +26,7 @@ func (q *question) diagnostics(ctx context.Context) (err error) {
 	}
 	slices.SortStableFunc(result.Items, func(a, b diagnostic) int { return cmp.Compare(a.Range.Start.Line, b.Range.Start.Line) })
 	for _, d := range result.Items {
-		q.page.add(q.doc.path, "%s:%d: %s: %s", q.doc.path, d.Range.Start.Line+1, nameIn(severities, d.Severity), shorten(q.relative(d.Message), maxDiagnostic))
+		q.page.add(q.doc.path, "%s:%d: %s: %s", q.doc.path, d.Range.Start.Line+1, nameIn(severities, d.Severity), shorten(q.doc.conceal(q.relative(d.Message)), maxDiagnostic))
 	}
 	if len(result.Items) == 0 {
 		q.page.say("%s reports no problems in %s.", q.server.Name, q.doc.path)

@@ -13,6 +13,7 @@ import (
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
+	"arenabridge/internal/workspace/mask"
 )
 
 // A document is a file's text, and the arithmetic between bytes and positions.
@@ -21,9 +22,10 @@ type document struct {
 	text string // decoded, with no byte order mark
 	// served is text as a server gets it. Servers disagree on whether a lone
 	// CR ends a line, so each is an LF here. Offsets are the same in both.
-	served string
-	starts []int // of each line
-	lossy  bool  // the file is not valid in its encoding
+	served  string
+	starts  []int // of each line
+	lossy   bool  // the file is not valid in its encoding
+	secrets []mask.Span
 }
 
 var lineEndings = strings.NewReplacer("\r\n", "\r\n", "\r", "\n")
@@ -105,7 +107,7 @@ func (d *document) occurrences(n int, symbol string, nameAt int) []position {
 		from = i + len(symbol)
 		before, _ := utf8.DecodeLastRuneInString(line[:i])
 		after, _ := utf8.DecodeRuneInString(line[from:])
-		if inName(first) && inName(before) || inName(last) && inName(after) {
+		if inName(first) && inName(before) || inName(last) && inName(after) || d.inSecret(d.starts[n]+i, d.starts[n]+from) {
 			continue
 		}
 		found = append(found, position{uint32(n), uint32(len(utf16.Encode([]rune(line[:i+nameAt]))))})

@@ -24,6 +24,7 @@ import (
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/notify"
 	"arenabridge/internal/workspace"
+	"arenabridge/internal/workspace/mask"
 )
 
 // Topic announces that a server's [Status] has changed.
@@ -44,7 +45,8 @@ const (
 // Config is what a [Navigator] needs for as long as it lives.
 type Config struct {
 	Workspace  *workspace.Workspace
-	Changes    *notify.Hub // must announce each change of Choices and Unattended
+	Mask       *mask.Masker // optional
+	Changes    *notify.Hub  // must announce each change of Choices and Unattended
 	Choices    func() Choices
 	Unattended func() bool
 	Record     func(ledger.Type, ledger.Details) error

@@ -15,7 +15,7 @@ func (q *question) visible(uri string) *document {
 	if path == "" {
 		return nil
 	}
-	doc, _ := load(q.ws, path) // the refusal would name the file
+	doc, _ := q.load(path) // the refusal would name the file
 	return doc
 }
 
@@ -44,7 +44,7 @@ func (q *question) visit(places []location, show func(*document, location)) (wit
 func (q *question) list(places []location, what string) {
 	withheld := q.visit(places, func(doc *document, place location) {
 		n := int(place.Range.Start.Line)
-		q.page.add(doc.path, "%s:%d: %s", doc.path, n+1, shorten(strings.TrimSpace(doc.line(n)), maxExcerpt))
+		q.page.add(doc.path, "%s:%d: %s", doc.path, n+1, shorten(strings.TrimSpace(doc.maskedLine(n)), maxExcerpt))
 	})
 	if withheld > 0 {
 		q.page.note("Not shown: %d outside the workspace, protected or unreadable.", withheld)
@@ -85,8 +85,8 @@ func (q *question) hover(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var sources []string
-	withheld := q.visit(places, func(doc *document, _ location) { sources = append(sources, doc.path) })
+	var sources []*document
+	withheld := q.visit(places, func(doc *document, _ location) { sources = append(sources, doc) })
 	if withheld > 0 || len(sources) == 0 {
 		q.page.say("%.80q is not declared in a file of this workspace that you may read, so its description is not shown.", q.Symbol)
 		return nil
@@ -96,7 +96,11 @@ func (q *question) hover(ctx context.Context) error {
 		return err
 	}
 	for _, part := range result.Contents {
-		if text := q.relative(part.Value); text != "" {
+		text := q.relative(part.Value)
+		for _, source := range sources {
+			text = source.conceal(text)
+		}
+		if text != "" {
 			q.page.add(q.doc.path, "%s", shorten(text, maxHover))
 		}
 	}
@@ -105,7 +109,7 @@ func (q *question) hover(ctx context.Context) error {
 		return nil
 	}
 	for _, source := range sources {
-		q.page.shows(source)
+		q.page.shows(source.path)
 	}
 	return nil
 }
@@ -138,7 +142,7 @@ func (q *question) outline(symbols []symbol, indent string) {
 	slices.SortStableFunc(symbols, func(a, b symbol) int { return cmp.Compare(a.line(), b.line()) })
 	for _, s := range symbols {
 		if s.Location == nil || pathOf(s.Location.URI) == pathOf(q.uri(q.doc.path)) {
-			q.page.add(q.doc.path, "%s%d: %s %s", indent, s.line(), nameIn(symbolKinds, s.Kind), shorten(s.Name, maxExcerpt))
+			q.page.add(q.doc.path, "%s%d: %s %s", indent, s.line(), nameIn(symbolKinds, s.Kind), shorten(q.doc.conceal(s.Name), maxExcerpt))
 			q.outline(s.Children, indent+"  ")
 		}
 	}

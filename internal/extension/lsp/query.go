@@ -47,6 +47,7 @@ var actions = map[string]func(*question, context.Context) error{
 type question struct {
 	Query
 	*session
+	load   func(name string) (*document, error)
 	doc    *document
 	places []position // where the symbol is on its line
 	busy   bool       // the server was still loading
@@ -58,7 +59,7 @@ func (n *Navigator) Ask(ctx context.Context, query Query) (Answer, error) {
 	if actions[query.Action] == nil {
 		return Answer{}, fault.Newf(fault.Invalid, "There is no action %.40q.", query.Action).Hintf("See the tool's schema.")
 	}
-	doc, err := load(n.config.Workspace, query.Path)
+	doc, err := n.config.loadMasked(query.Path)
 	if err != nil {
 		return Answer{}, err
 	}
@@ -104,7 +105,7 @@ func (n *Navigator) attempt(ctx context.Context, query Query) (Answer, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.life, cancel)()
-	q := &question{Query: query, session: s}
+	q := &question{Query: query, session: s, load: n.config.loadMasked}
 	if err = q.put(ctx); s.life.Err() != nil {
 		<-s.gone
 		return Answer{}, context.Cause(s.life)
@@ -147,7 +148,7 @@ func (q *question) prepare(ctx context.Context) (err error) {
 	if err := q.catchUp(ctx); err != nil {
 		return err
 	}
-	if q.doc, err = load(q.ws, q.Path); err != nil {
+	if q.doc, err = q.load(q.Path); err != nil {
 		return err
 	}
 	if q.Action != "symbols" && q.Action != "diagnostics" {

@@ -58,7 +58,8 @@ type Config struct {
 	Servers *federation.Pool
 	Gateway *gateway.Gateway
 	// Known holds the secrets that lie outside any workspace: our keys, and those in the environment.
-	Known *mask.Known
+	Known   *mask.Known
+	MaskKey mask.Key
 }
 
 // A Bridge serves one workspace.
@@ -66,6 +67,7 @@ type Bridge struct {
 	Info       ledger.Workspace
 	Serial     string // tells this opening of the folder from any other
 	Workspace  *workspace.Workspace
+	Mask       *mask.Masker
 	Credential *access.Credential // this workspace's mcp token
 	Registry   *access.Registry
 	Actions    *action.Engine
@@ -91,6 +93,8 @@ type Bridge struct {
 	connection Connection
 	leftBehind []*access.Grant // the agents that have yet to find a new address
 	tree       *workspace.Watcher
+	protected  settings.Protected // under which the mask gathered what it knows
+	survey     *survey
 }
 
 // Open starts serving a folder, once it has recovered from any crash there.
@@ -100,6 +104,8 @@ func Open(config Config, dir string) (*Bridge, error) {
 		return nil, err
 	}
 	b := &Bridge{Serial: ledger.NewID("open"), Workspace: ws, config: config, connection: Connection{State: Off}}
+	b.Mask = mask.New(config.MaskKey, config.Known, ws)
+	b.applyProtected()
 	if err := b.assemble(); err != nil {
 		return nil, errors.Join(err, ws.Close())
 	}
@@ -127,16 +133,16 @@ func (b *Bridge) assemble() (err error) {
 		File: b.privateFile(agentsFile),
 	})
 	b.commands = shell.New(shell.Config{
-		Workspace: b.Workspace, StateDir: config.StateDir, CacheDir: filepath.Join(private, "cache"),
+		Workspace: b.Workspace, Mask: b.Mask, StateDir: config.StateDir, CacheDir: filepath.Join(private, "cache"),
 		Options:  b.commandOptions,
 		OnOutput: func() { config.Changes.Publish(notify.Output) },
 	})
-	b.search = search.New(b.Workspace)
+	b.search = search.New(b.Workspace, b.Mask)
 	b.Commands = command.NewQueue(b.commands, b.Actions, command.OpenRemembered(filepath.Join(private, "commands.json"), b.Info.ID, config.Ledger, config.Changes))
 	b.Navigator = b.newNavigator()
 	b.Gate = tools.NewGate(tools.Parts{
 		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes,
-		Workspace: b.Workspace, Search: b.search, Actions: b.Actions, Edits: b.Edits, Commands: b.Commands,
+		Workspace: b.Workspace, Mask: b.Mask, Search: b.search, Actions: b.Actions, Edits: b.Edits, Commands: b.Commands,
 		Skills: config.Skills, Servers: config.Servers, Navigator: b.Navigator, Tasks: b.Tasks,
 	})
 	b.runner = b.newRunner()
@@ -165,7 +171,11 @@ func (b *Bridge) commandOptions() shell.Options {
 // ApplySettings puts changed settings in force.
 func (b *Bridge) ApplySettings() error {
 	defer b.config.Changes.Publish(notify.Files)
-	return b.Workspace.SetPolicy(policy(b.config))
+	if err := b.Workspace.SetPolicy(policy(b.config)); err != nil {
+		return err
+	}
+	b.applyProtected()
+	return nil
 }
 
 // WatchFolders announces changes in the given folders, in place of those watched before.
@@ -208,6 +218,7 @@ func (b *Bridge) Close(by ledger.By) {
 	b.Edits.Close()
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.dropSurvey()
 	if b.tree != nil {
 		_ = b.tree.Close()
 	}

@@ -10,7 +10,7 @@ import (
 
 func (b *Bridge) newNavigator() *lsp.Navigator {
 	return lsp.New(lsp.Config{
-		Workspace: b.Workspace, Changes: b.config.Changes, Sandbox: shell.ProbeSandbox, Confine: b.commands.Confine,
+		Workspace: b.Workspace, Mask: b.Mask, Changes: b.config.Changes, Sandbox: shell.ProbeSandbox, Confine: b.commands.Confine,
 		Choices:    func() lsp.Choices { return NavigationChoices(b.config.Settings.Get().Navigation, b.Info.Path) },
 		Unattended: func() bool { return b.Actions.Unattended().On },
 		Environ:    func() []string { return proc.Environ(b.commandOptions().Hidden...) },

@@ -50,7 +50,7 @@ func (r *row) digest(previous string) string {
 }
 
 func (last link) append(insert *sql.Stmt, event Event) (link, error) {
-	details, err := json.Marshal(event.fit())
+	details, err := json.Marshal(event.Details)
 	if err != nil {
 		return last, err
 	}

@@ -1,11 +1,6 @@
 package ledger
 
-import (
-	"regexp"
-	"strings"
-
-	"arenabridge/internal/platform/charset"
-)
+import "arenabridge/internal/platform/charset"
 
 // A Type says what an event records.
 type Type string
@@ -29,8 +24,9 @@ const (
 	GrantContinued Type = "grant.continued"
 	GrantEnded     Type = "grant.ended"
 
-	ToolCalled Type = "tool.called"   // a call that started no action: a read, or a refusal
-	Shown      Type = "content.shown" // an action's answer, such as a diff, held content of its Paths
+	ToolCalled    Type = "tool.called"    // a call that started no action: a read, or a refusal
+	Shown         Type = "content.shown"  // an action's answer, such as a diff, held content of its Paths
+	SecretsHidden Type = "secrets.hidden" // in an action's answer
 
 	ActionProposed Type = "action.proposed"
 	ActionRevised  Type = "action.revised"
@@ -116,6 +112,7 @@ type Details struct {
 	Command  string   `json:"command,omitempty"`
 	Cwd      string   `json:"cwd,omitempty"`
 	ExitCode *int     `json:"exit_code,omitempty"`
+	Masked   int      `json:"masked,omitempty"` // how many secret values the answer hid
 	Via      string   `json:"via,omitempty"`
 	URL      string   `json:"url,omitempty"`
 	Until    string   `json:"until,omitempty"`
@@ -131,27 +128,26 @@ const (
 	maxCommand = 16 << 10
 )
 
-// ownToken matches the credentials that package access makes.
-var ownToken = regexp.MustCompile(`(ab_[a-z]+_)[A-Z2-7]{26}`)
+// unmaskedRoom is how much past a field's limit is masked before it is cut, so that the cut splits no secret.
+const unmaskedRoom = 16 << 10
 
-// fit bounds the fields that an agent can choose, and removes any of our
-// tokens that it put there.
-func (d Details) fit() Details {
+// fit masks and bounds the fields that an agent can choose.
+func (d Details) fit(mask Mask) Details {
+	return d.withTexts(func(text string, limit int) string {
+		return charset.Clip(mask.Record(charset.Clip(text, limit+unmaskedRoom, "")), limit, "…")
+	})
+}
+
+// withTexts returns d with each field that an agent can choose changed.
+func (d Details) withTexts(change func(text string, limit int) string) Details {
 	for _, text := range []*string{&d.Name, &d.Tool, &d.Reason, &d.Query, &d.Cwd} {
-		*text = fitText(*text, maxText)
+		*text = change(*text, maxText)
 	}
-	d.Command = fitText(d.Command, maxCommand)
+	d.Command = change(d.Command, maxCommand)
 	var refused []string
 	for _, path := range d.Refused {
-		refused = append(refused, fitText(path, maxText))
+		refused = append(refused, change(path, maxText))
 	}
 	d.Refused = refused
 	return d
-}
-
-func fitText(text string, limit int) string {
-	if strings.Contains(text, "ab_") {
-		text = ownToken.ReplaceAllString(text, "${1}…")
-	}
-	return charset.Clip(text, limit, "…")
 }

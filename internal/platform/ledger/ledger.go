@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	_ "modernc.org/sqlite" // the "sqlite" driver
@@ -44,6 +45,7 @@ type Ledger struct {
 	// quick's commits survive a crash of the process. durable's are synced, and survive a power cut too.
 	quick, durable writer
 	changes        *notify.Hub
+	mask           atomic.Pointer[Mask]
 
 	mu   sync.Mutex // one transaction at a time, so that the chain has one end
 	head link
@@ -81,7 +83,8 @@ func (l *Ledger) open(path string) error {
 	if err != nil {
 		return err
 	}
-	const writable = "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous"
+	// With secure_delete, what is pruned is overwritten, and doesn't linger in the file's free pages.
+	const writable = "_txlock=immediate&_pragma=secure_delete(ON)&_pragma=journal_mode(WAL)&_pragma=synchronous"
 	if l.durable.db, err = connect(path, writable+"(FULL)", 1); err != nil {
 		return err
 	}
@@ -134,6 +137,7 @@ func (l *Ledger) Record(event Event) error { return l.Update(nil, event) }
 
 // Note appends an event without waiting for the disk. It is for reads.
 func (l *Ledger) Note(event Event) error {
+	event = l.fit(event)[0]
 	return l.advance(func(head link) (link, error) { return head.append(l.quick.insert, event) })
 }
 
@@ -143,6 +147,7 @@ func (l *Ledger) Update(change func(*sql.Tx) error, events ...Event) error {
 }
 
 func (l *Ledger) update(w writer, change func(*sql.Tx) error, events ...Event) error {
+	events = l.fit(events...)
 	return l.advance(func(head link) (link, error) {
 		err := inTransaction(w.db, func(tx *sql.Tx) (err error) {
 			if change != nil {

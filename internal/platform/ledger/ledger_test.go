@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,7 @@ import (
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/ledger/ledgertest"
 	"arenabridge/internal/platform/notify"
+	"arenabridge/internal/workspace/mask"
 )
 
 func check(t *testing.T, err error) {
@@ -132,9 +134,10 @@ func TestAFailedChangeRecordsNoEvent(t *testing.T) {
 func TestAnAgentsTextIsBoundedAndHoldsNoToken(t *testing.T) {
 	l := ledgertest.Open(t)
 	secret := strings.Repeat("A", 26)
+	l.SetMask(mask.New(mask.Key("key"), new(mask.Known), nil))
 	check(t, l.Note(ledger.Event{Command: "curl -H ab_grant_" + secret, Refused: []string{strings.Repeat("汉", 1e5)}}))
 	got := ledgertest.Events(t, l, "")[0]
-	if got.Command != "curl -H ab_grant_…" || len(got.Refused[0]) > 1100 || strings.ContainsRune(got.Refused[0], '\ufffd') {
+	if !regexp.MustCompile(`^curl -H \[secret:\d+]$`).MatchString(got.Command) || len(got.Refused[0]) > 1100 || strings.ContainsRune(got.Refused[0], '\ufffd') {
 		t.Errorf("got %q, and a path of %d bytes", got.Command, len(got.Refused[0]))
 	}
 }

@@ -58,5 +58,9 @@ func migrate(db *sql.DB, version int) error {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
+	if version == 1 || version == 2 {
+		// Those formats left what was pruned in the file's free pages. If the disk is too full for this, they are overwritten as they are used again.
+		_, _ = db.Exec("VACUUM")
+	}
 	return nil
 }

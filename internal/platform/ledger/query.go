@@ -49,6 +49,9 @@ func (l *Ledger) Events(q Query) ([]Event, error) {
 	}
 	events, err := Collect(l.DB, scanEvent,
 		"SELECT "+eventColumns+" FROM event_log WHERE "+strings.Join(conditions, " AND ")+order+" LIMIT ?", append(args, q.Limit)...)
+	for i := range events {
+		events[i].Details = events[i].masked(l.Mask())
+	}
 	if q.Latest {
 		slices.Reverse(events)
 	}

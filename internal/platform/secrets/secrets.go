@@ -48,6 +48,7 @@ var (
 type Store struct {
 	service string
 	wait    time.Duration
+	seen    func(value string)
 }
 
 // New returns the store for a scope, the absolute path of a state folder, so
@@ -58,13 +59,26 @@ func New(scope string) Store {
 	return Store{service: fmt.Sprintf("ArenaBridge-%x", digest[:8]), wait: unlockWait}
 }
 
+// Watched returns the store, made to pass seen each secret that it gets or sets.
+func (s Store) Watched(seen func(value string)) Store {
+	s.seen = seen
+	return s
+}
+
+func (s Store) saw(value string) string {
+	if s.seen != nil {
+		s.seen(value)
+	}
+	return value
+}
+
 // Get returns a secret, or an error that matches [ErrNotFound].
 func (s Store) Get(name string) (string, error) {
 	value, err := within(s.wait, func() (string, error) { return keyring.Get(s.service, account(name)) })
 	if errors.Is(err, keyring.ErrNotFound) {
 		return "", ErrNotFound.With("name", name)
 	}
-	return value, err
+	return s.saw(value), err
 }
 
 // Set stores a secret, in place of any of that name.
@@ -72,6 +86,7 @@ func (s Store) Set(name, value string) error {
 	if len(value) > MaxSize {
 		return errTooLarge.With("size", len(value))
 	}
+	s.saw(value)
 	_, err := within(s.wait, func() (string, error) { return "", keyring.Set(s.service, account(name), value) })
 	return err
 }

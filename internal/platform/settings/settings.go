@@ -44,6 +44,8 @@ type Protected struct {
 	Secret    []string `json:"secret"`
 	Sensitive []string `json:"sensitive"`
 	Exempt    []string `json:"exempt"`
+	// NotSecret holds the ids of masks that the operator has called false alarms.
+	NotSecret []string `json:"not_secret,omitempty"`
 }
 
 // Tunnel is how Connect reaches the outside unless told otherwise.

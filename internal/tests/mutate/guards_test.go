@@ -33,7 +33,7 @@ var guards = []guard{
 	// Files and processes.
 	{"the workspace boundary: paths", "workspace/resolve.go", `!ok || rel == ".." || strings.HasPrefix(rel, "../")`, "!ok && false", "workspace"},
 	{"the workspace boundary: links", "workspace/sys_unix.go", "|unix.O_NOFOLLOW", "", "workspace"},
-	{"secret names", "workspace/names.go", "case secretFolders[name], secretFiles[name], secretExtensions[extension]:", "case false:", "workspace"},
+	{"secret names", "workspace/secret_names.go", "case secretFolders[name], secretFiles[name], secretExtensions[extension]:", "case false:", "workspace"},
 	{"the state folder is secret", "host/bridge/bridge.go", "ours := []string{config.StateDir}", "ours := []string{}", "host"},
 	{"the scrubbed environment", "platform/proc/env.go", `strings.HasPrefix(strings.ToUpper(name), "ARENABRIDGE_")`, "false", "command/shell"},
 	{"model keys leave the environment", "command/shell/start.go", "proc.Environ(options.Hidden...)", "proc.Environ()", "command/shell"},

@@ -83,6 +83,10 @@ func valueAfter(text []byte, start, end int, means meaning) (Span, bool) {
 		return Span{}, false
 	}
 	value := string(rest[skipped:length])
+	if between[0] == '>' && !bytes.HasPrefix(rest[length:], []byte("</")) && len(between) == 1 ||
+		listed && name != strings.ToUpper(name) && !random(value) {
+		return Span{}, false
+	}
 	// In NAME=value, a value is text although it has no quotes.
 	literal := quoted || between[0] == '>' || string(between) == "=" && name == strings.ToUpper(name)
 	return Span{Start: from + skipped, End: from + length}, credible(value, means, literal)
@@ -128,7 +132,7 @@ func credible(value string, means meaning, literal bool) bool {
 	mixed := found&letter != 0 && found&(digit|symbol) != 0
 	long := len(value) >= 12 && found&foreign == 0 && random(value) && (mixed || len(value) >= 16)
 	switch {
-	case found&space != 0, !long && means == token, !long && !mixed && (means != password || !literal):
+	case found&space != 0, means == token && (!long || strings.ContainsAny(value, "([{")), !long && !mixed && (means != password || !literal):
 		return false
 	case ordinary(value), strings.Contains(value, opening), notation.MatchString(value):
 		return false

@@ -1,7 +1,6 @@
 package mask
 
 import (
-	"bytes"
 	"hash/maphash"
 	"slices"
 	"sync"
@@ -184,21 +183,4 @@ func (m *Masker) complete(data []byte, scanned []Span) []Span {
 		}
 	}
 	return slices.DeleteFunc(spans, func(span Span) bool { return span.Mask == "" })
-}
-
-// Unfinished returns how much of the end of some output to hold back until more
-// has come, because it may be the start of a secret that can't be recognised yet.
-func (m *Masker) Unfinished(text []byte) int {
-	s := m.state.Load()
-	held := max(m.known.begun(text), s.project.values.begun(text), s.learned.begun(text))
-	word := text[max(len(text)-maxValue, 0):]
-	word = word[bytes.LastIndexAny(word, " \t\r\n\"'")+1:]
-	run := 0
-	for run < len(word) && is(word[len(word)-run-1], keyByte) {
-		run++
-	}
-	if run >= 8 && random(string(word[len(word)-run:])) {
-		held = max(held, len(word))
-	}
-	return held
 }

@@ -17,7 +17,7 @@ const (
 
 var (
 	// What may follow the telling word of a name. Anything else, as in password_file, describes a secret and doesn't hold one.
-	qualifiers = strings.Fields(`key base value val str string text plain data b64 prod production dev test staging live local old new default
+	qualifiers = strings.Fields(`key base value val str string text plain b64 prod production dev test staging live local old new default
 		backup primary secondary admin root`)
 	// What makes "key" a credential.
 	keyKinds = strings.Fields(`api access secret private app license licence signing encryption encrypt master account auth service subscription

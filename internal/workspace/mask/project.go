@@ -22,7 +22,8 @@ const (
 	// walk's duration has passed, so walking takes 2% of the time at most.
 	walkEvery = 50
 	quickWalk = 10 * time.Millisecond  // a slower walk goes on in the background
-	fairWalk  = 300 * time.Millisecond // unless a command may just have made a secret file
+	fairWalk  = 100 * time.Millisecond // unless a command may just have made a secret file
+	maxWalk   = 5 * time.Second
 )
 
 var errHardLink = fault.Define(fault.Forbidden, "mask.hard_link",
@@ -73,7 +74,7 @@ func (m *Masker) refresh(ctx context.Context, now bool) error {
 			_ = p.walk(context.WithoutCancel(ctx), m.ws) // it is tried again at the next call
 		}()
 	}
-	if took < quickWalk {
+	if took < quickWalk && !now {
 		return nil
 	}
 	// Between slow walks, look at the likeliest files.
@@ -92,7 +93,11 @@ func (m *Masker) refresh(ctx context.Context, now bool) error {
 
 func (p *project) walk(ctx context.Context, ws *workspace.Workspace) error {
 	began := time.Now()
-	paths, err := ws.SecretFiles(ctx)
+	limited, cancel := context.WithTimeout(ctx, maxWalk)
+	defer cancel()
+	// If the folder is gone or too large to walk, what was found is all that can be known.
+	paths, _ := ws.SecretFiles(limited)
+	err := ctx.Err()
 	if err != nil {
 		return err
 	}

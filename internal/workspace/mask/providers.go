@@ -24,6 +24,7 @@ var (
 	// Rules that need a file's name or several lines, or that this package has its own for.
 	replacedRules = regexp.MustCompile(`^(generic-(password|username|credential-uri)|private-key|curl-auth-user)$`)
 	secretHalf    = regexp.MustCompile(`secret|passphrase|security-token`)
+	namesAHash    = regexp.MustCompile(`(?i)sha\d|hash|digest|checksum|fingerprint|public`)
 	hashOrUUID    = regexp.MustCompile(`^(0x)?[0-9a-fA-F-]+$`)
 
 	// These tests load a tokenizer of 19 MB, to tell words from noise. [random] does that here.
@@ -70,7 +71,7 @@ func providerKeys(line string) (keys []Span, err error) {
 		if len(value) < minSecret || filler.MatchString(value) && (finding.RuleID == genericRule || !random(value) || strings.Contains(value, "EXAMPLE")) {
 			continue
 		}
-		if finding.RuleID == genericRule && (hashOrUUID.MatchString(value) || classesIn(value)&digit == 0 || !credible(value, token, false)) {
+		if finding.RuleID == genericRule && (hashOrUUID.MatchString(value) || namesAHash.MatchString(finding.Match[:len(finding.Match)-len(value)]) || classesIn(value)&digit == 0 || !credible(value, token, false)) {
 			continue
 		}
 		if at := strings.Index(line, value); at >= 0 && !inData(line[:at]) && (couldBeKey([]byte(value)) || strings.Contains(value, "://")) {

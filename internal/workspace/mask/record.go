@@ -2,9 +2,11 @@ package mask
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json/jsontext"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -20,15 +22,22 @@ func (m *Masker) Record(text string) string {
 	return masked
 }
 
+// identifiers are the members by which records find each other and their files.
+var identifiers = strings.Fields("id kind status owner_id run_id terminal_id digest tool_digest path old_path before_sha256 after_sha256 created expires decided ended")
+
 // RecordJSON masks the strings in a JSON value that is to be kept. They are
 // scanned as the lines of one text, since a private key may be a list of lines.
-// Members that name a file or a record stay as they are.
+// Identifiers stay as they are, and so does an object whose path is exempt.
 func (m *Masker) RecordJSON(data []byte) ([]byte, error) {
 	var text []byte
 	var places, inText []Span // of each string, in data and in text
 	decoder := jsontext.NewDecoder(bytes.NewReader(data), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	exemptDepth := 0 // of the object, if any, that tells of an exempt file
 	for name := ""; ; {
 		kind, count := decoder.StackIndex(decoder.StackDepth())
+		if decoder.StackDepth() < exemptDepth {
+			exemptDepth = 0
+		}
 		if decoder.PeekKind() != '"' {
 			if _, err := decoder.ReadToken(); errors.Is(err, io.EOF) {
 				break
@@ -43,7 +52,9 @@ func (m *Masker) RecordJSON(data []byte) ([]byte, error) {
 		}
 		if kind == '{' && count%2 == 0 {
 			name = strings.Trim(string(quoted), `"`)
-		} else if kind != '{' || !hasSuffix(name, "path", "_id", "sha256", "hash", "digest") {
+		} else if kind == '{' && name == "path" && m.exemptQuoted(quoted) {
+			exemptDepth = cmp.Or(exemptDepth, decoder.StackDepth())
+		} else if exemptDepth == 0 && (kind != '{' || !slices.Contains(identifiers, name)) {
 			end, start := int(decoder.InputOffset()), len(text)
 			text, _ = jsontext.AppendUnquote(text, quoted) // an invalid byte becomes U+FFFD
 			places, inText = append(places, Span{Start: end - len(quoted), End: end}), append(inText, Span{Start: start, End: len(text)})
@@ -59,4 +70,9 @@ func (m *Masker) RecordJSON(data []byte) ([]byte, error) {
 		places[i].Mask = string(quoted)
 	}
 	return Append(nil, data, places, 0, len(data)), nil
+}
+
+func (m *Masker) exemptQuoted(quoted []byte) bool {
+	path, err := jsontext.AppendUnquote(nil, quoted)
+	return err == nil && m.ws != nil && m.ws.Exempt(string(path))
 }

@@ -53,6 +53,7 @@ type grep struct {
 	query    GrepQuery
 	scope    *scope
 	pattern  *match.Pattern
+	probe    *match.Pattern
 	trigrams trigram.Query
 	encoding charset.Charset
 
@@ -63,10 +64,11 @@ type grep struct {
 
 // A tally is what the first pass keeps of a file with matches.
 type tally struct {
-	path  string
-	stamp workspace.Stamp
-	lines int
-	first int64 // where the first block with a match starts
+	path    string
+	stamp   workspace.Stamp
+	version uint64 // of the mask
+	lines   int
+	first   int64 // where the first block with a match starts
 }
 
 func (s *Searcher) newGrep(query GrepQuery) (g *grep, err error) {
@@ -83,7 +85,7 @@ func (s *Searcher) newGrep(query GrepQuery) (g *grep, err error) {
 	if g.encoding, err = charset.Named(query.Encoding); err != nil {
 		return nil, err
 	}
-	g.trigrams = trigram.NewQuery(g.pattern.Needs())
+	g.prepareProbe()
 	g.scope, err = s.newScope(query.Path, query.Glob, query.IncludeIgnored)
 	return g, err
 }
@@ -135,24 +137,40 @@ func (g *grep) count(ctx context.Context, n workspace.Node) error {
 	if err != nil {
 		return err
 	}
+	defer func() { _ = file.Close() }()
+	if g.mask.Check(ctx, n.Path, file) != nil {
+		g.scope.skipped.add(secret, n.Path)
+		return nil
+	}
+	found, version := tally{}, g.mask.Version()
+	current := known != nil && known.stamp == file.Stamp
 	t := openText(ctx, file, g.encoding)
-	defer t.close()
-	found := g.tally(ctx, t)
+	if current && known.clean.Load() == version {
+		found = g.tally(ctx, t)
+	} else if !t.binary && g.passes(ctx, t) {
+		t.close()
+		masked := &maskedFile{grep: g, path: n.Path, file: file}
+		t = openText(ctx, masked, g.encoding)
+		if found = g.tally(ctx, t); current && masked.whole.Clean() {
+			known.clean.Store(version)
+		}
+	}
+	t.close()
 	g.note(n.Path, t.binary, t.undecodable)
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if found.path = n.Path; found.lines > 0 {
+	if found.path, found.stamp, found.version = n.Path, file.Stamp, version; found.lines > 0 {
 		g.found = append(g.found, found)
 	}
-	if g.encoding.IsUTF8() && (known == nil || known.stamp != file.Stamp) && indexable(file.Stamp) {
+	if g.encoding.IsUTF8() && !current && indexable(file.Stamp) {
 		g.unindexed = append(g.unindexed, n.Path)
 	}
 	return t.err
 }
 
 func (g *grep) tally(ctx context.Context, t *text) tally {
-	found := tally{stamp: t.file.Stamp}
+	var found tally
 	for b := range t.blocks() {
 		g.giveWay()
 		if found.lines == 0 {

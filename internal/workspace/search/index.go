@@ -44,7 +44,8 @@ type summary struct {
 	stamp               workspace.Stamp
 	filter              trigram.Filter
 	binary, undecodable bool
-	used                atomic.Int64 // by which search, last
+	used                atomic.Int64  // by which search, last
+	clean               atomic.Uint64 // the version of the mask under which it was found to hold no secret
 }
 
 func (s *summary) cost(path string) int { return summaryBytes + len(path) + s.filter.Size() }
@@ -150,6 +151,7 @@ func summarise(ctx context.Context, n workspace.Node) *summary {
 	if err != nil {
 		return nil
 	}
+	defer func() { _ = file.Close() }()
 	settled := indexable(file.Stamp) // asked before the first byte is read
 	t := openText(ctx, file, charset.UTF8)
 	defer t.close()

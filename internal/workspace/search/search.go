@@ -16,6 +16,7 @@ import (
 
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
+	"arenabridge/internal/workspace/mask"
 )
 
 // Together these stay under the 25 seconds for which a client waits.
@@ -35,13 +36,14 @@ type Result struct {
 // A Searcher searches one workspace. It is safe for concurrent use.
 type Searcher struct {
 	workspace *workspace.Workspace
+	mask      *mask.Masker
 	index     *index
 	scans     atomic.Int32 // under way
 }
 
 // New returns a Searcher, which takes no memory or time until it is used.
-func New(ws *workspace.Workspace) *Searcher {
-	return &Searcher{workspace: ws, index: newIndex(ws, indexBytes)}
+func New(ws *workspace.Workspace, masker *mask.Masker) *Searcher {
+	return &Searcher{workspace: ws, mask: masker, index: newIndex(ws, indexBytes)}
 }
 
 // Close stops the indexing that follows a search, and waits for it. Left

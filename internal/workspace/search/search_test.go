@@ -17,6 +17,7 @@ import (
 
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
+	"arenabridge/internal/workspace/mask"
 )
 
 type files = map[string]string
@@ -32,7 +33,7 @@ func searcherAt(t testing.TB, dir string) *Searcher {
 	t.Helper()
 	ws, err := workspace.Open(dir, workspace.Policy{})
 	must(t, err)
-	s := New(ws)
+	s := New(ws, mask.New(mask.Key("key"), new(mask.Known), ws))
 	t.Cleanup(func() {
 		s.Close()
 		must(t, ws.Close())

@@ -56,10 +56,11 @@ func (p *page) addFile(ctx context.Context, counted tally, skip int) int {
 		p.grep.scope.skipped.add(unreadable, counted.path)
 		return 0
 	}
-	t := openText(ctx, file, p.grep.encoding)
+	defer func() { _ = file.Close() }()
+	t := openText(ctx, &maskedFile{grep: p.grep, path: counted.path, file: file}, p.grep.encoding)
 	defer t.close()
 	e := excerpt{page: p, path: counted.path, skip: skip}
-	unchanged := file.Stamp == counted.stamp
+	unchanged := file.Stamp == counted.stamp && p.grep.mask.Version() == counted.version
 	for b := range t.blocks() {
 		mayMatch := !unchanged || b.start >= counted.first && e.matches < counted.lines
 		if b.long() {

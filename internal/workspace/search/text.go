@@ -26,7 +26,7 @@ type text struct {
 	err         error        // why the blocks ended early
 	onTake      func([]byte) // if set, sees all the text in order, in whole characters
 
-	file     *workspace.Reader
+	file     source
 	encoding charset.Charset
 	buffer   *[blockSize]byte
 	pending  []byte // read, but in no block yet
@@ -41,8 +41,13 @@ type block struct {
 
 func (b block) long() bool { return b.lines == nil }
 
-// openText takes over file, which [text.close] closes.
-func openText(ctx context.Context, file *workspace.Reader, fallback charset.Charset) *text {
+// A source gives a file's bytes from an offset on, as they are or masked.
+type source interface {
+	Stream(ctx context.Context, offset int64) io.Reader
+}
+
+// openText starts to read a file. The text must be closed.
+func openText(ctx context.Context, file source, fallback charset.Charset) *text {
 	t := &text{file: file, buffer: buffers.Get().(*[blockSize]byte), rest: file.Stream(ctx, 0)}
 	t.fill()
 	t.encoding = fallback.For(t.pending)
@@ -55,10 +60,7 @@ func openText(ctx context.Context, file *workspace.Reader, fallback charset.Char
 	return t
 }
 
-func (t *text) close() {
-	buffers.Put(t.buffer)
-	_ = t.file.Close()
-}
+func (t *text) close() { buffers.Put(t.buffer) }
 
 // from returns a reader of the text from offset on, apart from the blocks.
 func (t *text) from(ctx context.Context, offset int64) io.Reader {

@@ -8,6 +8,7 @@ package output
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"strings"
 	"sync"
@@ -22,17 +23,21 @@ const rawLimit = 256 << 10
 // A Log is the output of one command. What is written to it must be UTF-8, in
 // whole characters.
 type Log struct {
+	// Find finds the secrets that Text masks. Set it before the first read.
+	Find Finder
+
 	mu      sync.Mutex
 	stdout  stream
 	stderr  stream
 	raw     window
 	screen  *screen       // nil unless the command has a terminal
 	changed chan struct{} // nil while nobody waits
+	ended   bool          // all has been written
 	closed  bool
 }
 
 // New returns the log of a command that writes to pipes.
-func New() *Log { return &Log{} }
+func New() *Log { return &Log{Find: findNothing} }
 
 // NewTerminal returns the log of a command that has a terminal of the given
 // size. When the command asks its terminal a question, answer gets the reply;
@@ -74,23 +79,45 @@ func (w writer) Write(data []byte) (int, error) {
 // size is the text's cursor: how many bytes both streams have had together.
 func (l *Log) size() int { return l.stdout.tail.end + l.stderr.tail.end }
 
-// Text returns what was printed from offset on: stdout, and then stderr under
-// a heading. If either is over [Limit], its middle is cut, and the text says so.
+// Text returns what was printed from offset on, with its secrets masked: stdout, and then
+// stderr under a heading. If either is over [Limit], its middle is cut, and the text says so.
 func (l *Log) Text(offset int) (text string, next int, truncated bool) {
 	l.mu.Lock()
-	defer l.mu.Unlock()
 	if l.screen != nil {
 		l.screen.flush()
 	}
-	text, cutOut := l.stdout.since(offset)
-	errText, cutErr := l.stderr.since(offset)
-	if errText != "" {
+	stdout, stderr, size, ended := l.stdout.read(offset), l.stderr.read(offset), l.size(), l.ended
+	l.mu.Unlock()
+
+	if err := cmp.Or(stdout.scan(l.Find), stderr.scan(l.Find)); err != nil {
+		return withheld(err), offset, true
+	}
+	if next = size; !ended {
+		next = stdout.heldFrom(stderr.heldFrom(size))
+	}
+	text, cutOut := stdout.text(next)
+	errText, cutErr := stderr.text(next)
+	addLine := func(line string) {
 		if text != "" && !strings.HasSuffix(text, "\n") {
 			text += "\n"
 		}
-		text += "[stderr]\n" + errText
+		text += line
 	}
-	return text, l.size(), cutOut || cutErr
+	if errText != "" {
+		addLine("[stderr]\n" + errText)
+	}
+	if next < size {
+		addLine(heldNotice)
+	}
+	return text, next, cutOut || cutErr
+}
+
+// Prompt returns a terminal's unfinished line.
+func (l *Log) Prompt() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	line, _ := l.screen.pending()
+	return string(line)
 }
 
 // Unread reports whether [Log.Text] has anything from offset on. Unlike Text, it
@@ -140,7 +167,7 @@ func (l *Log) Changed() <-chan struct{} {
 func (l *Log) Flush() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.screen != nil {
+	if l.ended = true; l.screen != nil {
 		l.screen.abandonString()
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"arenabridge/internal/workspace/mask"
 )
 
 const headLimit = Limit / 2
@@ -48,8 +50,8 @@ func (s *stream) add(cursor int, text []byte) {
 		s.runs = append(s.runs, run{cursor: cursor, start: s.tail.end})
 	}
 	s.runs[len(s.runs)-1].length += len(text)
-	s.head = append(s.head, text[:min(len(text), headLimit-len(s.head))]...)
-	if s.tail.add(text, Limit) {
+	s.head = append(s.head, text[:min(len(text), headLimit+mask.Margin-len(s.head))]...)
+	if s.tail.add(text, Limit+mask.Margin) {
 		s.runs = slices.DeleteFunc(s.runs, func(r run) bool {
 			return r.start >= headLimit && r.start+r.length < s.tail.end-Limit
 		})
@@ -69,22 +71,6 @@ func (s *stream) position(cursor int) (position int, exact bool) {
 		}
 	}
 	return position, true
-}
-
-// since returns the stream from the cursor on, cut to Limit.
-func (s *stream) since(cursor int) (text string, truncated bool) {
-	position, exact := s.position(cursor)
-	length := s.tail.end - position
-	if length <= Limit {
-		return wholeCharacters(s.tail.last(length)), false
-	}
-	head := wholeCharacters(s.head[min(position, len(s.head)):])
-	tail := wholeCharacters(s.tail.last(Limit - len(head)))
-	bound := ""
-	if !exact {
-		bound = "up to "
-	}
-	return head + cutNotice(bound, length-len(head)-len(tail)) + tail, true
 }
 
 // wholeCharacters drops the parts of characters that a cut has split.
