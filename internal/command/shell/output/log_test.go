@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -52,7 +53,7 @@ func TestTextAgreesWithAnUnboundedLog(t *testing.T) {
 		from := rapid.SampledFrom(pauses).Draw(t, "from")
 		for which, s := range []*stream{&l.stdout, &l.stderr} {
 			want := whole[which][from.seen[which]:]
-			got, truncated := s.since(from.cursor)
+			got, truncated := s.read(from.cursor).text(math.MaxInt)
 			cut := notice.FindStringSubmatch(got)
 			if len(want) <= Limit {
 				if got != want || truncated {
