@@ -476,6 +476,7 @@ export interface LedgerEvent {
   command?: string;
   cwd?: string;
   exit_code?: number;
+  masked?: number;
   via?: string;
   url?: string;
   until?: string;
@@ -822,6 +823,7 @@ export interface SettingsProtected {
   secret: string[] | null;
   sensitive: string[] | null;
   exempt: string[] | null;
+  not_secret?: string[];
 }
 
 export interface SettingsProxy {

@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -167,7 +168,7 @@ func TestSecretsStayInTheKeyringAndOursStayWithUs(t *testing.T) {
 		t.Errorf("the child saw %s", seen)
 	}
 	shell := h.PairOn(operator.PairRequest{Tier: "exec", Commands: "open"})
-	if printed := shell.Call("run_command", hosttest.Args{"command": "echo $CLOUD_KEY $LENT."}).Text; !strings.Contains(printed, "ours-alone .") {
+	if printed := shell.Call("run_command", hosttest.Args{"command": "echo $CLOUD_KEY $LENT."}).Text; !regexp.MustCompile(`^\[secret:\d+] \.`).MatchString(printed) {
 		t.Errorf("a command printed %q", printed)
 	}
 	if saved, err := os.ReadFile(h.Settings.Path()); err != nil || strings.Contains(string(saved), "secret-") {
