@@ -5,6 +5,7 @@ import forms from './messages/forms';
 import history from './messages/history';
 import models from './messages/models';
 import navigation from './messages/navigation';
+import remembered from './messages/remembered';
 import servers from './messages/servers';
 import settings from './messages/settings';
 import shell from './messages/shell';
@@ -28,6 +29,7 @@ export const messages = {
   ...skills,
   ...models,
   ...servers,
+  ...remembered,
   ...navigation,
 };
 
