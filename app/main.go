@@ -18,6 +18,8 @@ import (
 	"arenabridge/internal/operator/admin"
 	"arenabridge/internal/operator/cli"
 	"arenabridge/internal/platform/proc"
+	"arenabridge/internal/workspace/document"
+	"arenabridge/internal/workspace/document/convert"
 )
 
 // version is set when linking.
@@ -32,6 +34,8 @@ func run(args []string) int {
 		return status(proc.RunChild())
 	case len(args) > 0 && args[0] == tunnel.ChildArg:
 		return status(tunnel.RunChild(os.Stdin, os.Stdout))
+	case len(args) > 1 && args[0] == document.ChildArg:
+		return status(convert.RunChild(os.Stdin, os.Stdout, args[1]))
 	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
