@@ -1,0 +1,92 @@
+package git
+
+import (
+	"context"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	hunkStart = regexp.MustCompile(`^@@ -(\d+)\S* \+(\d+)\S* @@`)
+	// keyLine matches what may be a line from the middle of a private key.
+	keyLine = regexp.MustCompile(`^\W*[A-Za-z0-9+/=]{40,}(\\r)?(\\n)?\W*$`)
+)
+
+// maskHunks masks each side of a file's hunks as the text that it is, without
+// the marks that would keep a secret from being recognised.
+func (r *repository) maskHunks(ctx context.Context, file filePatch, from, to string, hide func(path, text string) string) string {
+	lines := strings.SplitAfter(file.hunks, "\n")
+	var before, after side
+	for i, line := range lines[:len(lines)-1] {
+		if start := hunkStart.FindStringSubmatch(line); start != nil {
+			// Git follows this with the start of an earlier line, which may end in the middle of a secret.
+			lines[i] = start[0] + "\n"
+			before.next, _ = strconv.Atoi(start[1])
+			after.next, _ = strconv.Atoi(start[2])
+			continue
+		}
+		if line[0] == ' ' || line[0] == '-' {
+			before.add(i, line[1:])
+		}
+		if line[0] == ' ' || line[0] == '+' {
+			after.add(i, line[1:])
+		}
+	}
+	before.mask(lines, func(text string) string { return hide(from, text) }, func() string { return r.content(ctx, file.oldID, from) })
+	after.mask(lines, func(text string) string { return hide(to, text) }, func() string { return r.content(ctx, file.newID, to) })
+	return strings.Join(lines, "")
+}
+
+// A side is the old or the new lines of a file's hunks.
+type side struct {
+	lines    []sideLine
+	next     int // the number of the next line
+	keyAlike bool
+}
+
+type sideLine struct {
+	index, number int // in the hunks, and in the file
+	text          string
+}
+
+func (s *side) add(index int, text string) {
+	s.lines = append(s.lines, sideLine{index, s.next, text})
+	s.next++
+	s.keyAlike = s.keyAlike || len(text) >= 40 && keyLine.MatchString(text)
+}
+
+// mask replaces the side's lines among those of the hunks. A key is known by
+// its first line, which the hunks may lack; then the whole file is masked.
+func (s *side) mask(hunks []string, hide func(string) string, whole func() string) {
+	var text strings.Builder
+	if s.keyAlike {
+		text.WriteString(whole())
+	} else {
+		for _, line := range s.lines {
+			text.WriteString(line.text)
+		}
+	}
+	masked := strings.Split(hide(text.String()), "\n")
+	for i, line := range s.lines {
+		if s.keyAlike {
+			i = line.number - 1
+		}
+		shown := "[hidden]"
+		if i >= 0 && i < len(masked) && text.Len() > 0 {
+			shown = masked[i]
+		}
+		if strings.TrimSuffix(shown, "\r") != strings.TrimRight(line.text, "\r\n") {
+			hunks[line.index] = hunks[line.index][:1] + shown + "\n"
+		}
+	}
+}
+
+// content returns a version of a file by its id. Git stores none for what is only on disk.
+func (r *repository) content(ctx context.Context, id, rel string) string {
+	if text, err := r.must(ctx, command{args: []string{"cat-file", "blob", id}}); err == nil {
+		return text
+	}
+	file, _ := r.workspace.Load(rel) // without it, the lines are hidden
+	return string(file.Data)
+}
