@@ -98,6 +98,8 @@ type Spec struct {
 	Owner  Owner
 	Intent Intent
 	Proposal
+	// ProposedBy is set when the operator proposes it, and not an agent.
+	ProposedBy ledger.By
 	// Fingerprint, if set, joins this to an unfinished action of the same owner that has the same one.
 	Fingerprint string
 	// AllowedBy, if set, is the standing rule that approves it without the operator.
@@ -116,6 +118,7 @@ type Decision struct {
 	Digest   string // of what was shown; "" accepts what would be shown now
 	Tier     string // a pairing's tier, if lower than it asked for
 	Remember bool   // allow the same command again for this grant
+	Message  string // a commit's, in place of the proposed one
 	// Note and Comments are for the owner to read.
 	Note     string
 	Comments []Comment

@@ -16,6 +16,8 @@ var (
 		"Action {id} has changed since it was shown to you.", "Look at it again, then decide.")
 	errNoTerms = fault.Define(fault.Invalid, "action.no_terms",
 		"Action {id} is a {kind}. Only a pairing takes a tier, and only a command can be remembered.", "Approve it without that option.")
+	errNoMessage = fault.Define(fault.Invalid, "action.no_message",
+		"Action {id} is not a commit, so it has no message to change.", "Approve it without that option.")
 	errExpired = fault.Define(fault.Unavailable, "action.expired",
 		"It waited 30 minutes and expired. Nothing was done.", "The agent can propose it again.")
 )
@@ -33,6 +35,8 @@ func (e *Engine) Approve(id string, decision Decision) (View, error) {
 		return View{}, notPending(a.view)
 	case decision.Digest != "" && decision.Digest != a.view.Digest:
 		return View{}, errChanged.With("id", id)
+	case decision.Message != "" && !a.Kind.Traits().TakesMessage:
+		return View{}, errNoMessage.With("id", id)
 	case decision.Tier != "" && !a.Kind.Traits().TakesTier, decision.Remember && !a.Kind.Traits().Rememberable:
 		return View{}, errNoTerms.With("id", id).With("kind", a.Kind)
 	}

@@ -82,7 +82,7 @@ func (e *Engine) Submit(spec Spec) (view View, joined bool, err error) {
 	if spec.Intent == ShowOnly {
 		view.Status, view.Expires = Previewed, ""
 	}
-	if err := e.present(a, view, proposal, ledger.ActionProposed, ledger.ByAgent); err != nil {
+	if err := e.present(a, view, proposal, ledger.ActionProposed, cmp.Or(spec.ProposedBy, ledger.ByAgent)); err != nil {
 		return View{}, false, err
 	}
 	if spec.Intent == ShowOnly {

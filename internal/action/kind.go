@@ -11,13 +11,15 @@ const (
 	KindCommand Kind = "command"
 	KindInput   Kind = "input" // keys typed into a terminal
 	KindCall    Kind = "call"  // of another MCP server's tool
+	KindCommit  Kind = "commit"
 )
 
 // Traits are the facts about a kind that the engine enforces and the operator's screens go by.
 type Traits struct {
 	// What an approval may say besides yes.
-	TakesTier    bool `json:"takes_tier"`   // a lower tier than was asked for
-	Rememberable bool `json:"rememberable"` // allow the same again without asking
+	TakesTier    bool `json:"takes_tier"`    // a lower tier than was asked for
+	Rememberable bool `json:"rememberable"`  // allow the same again without asking
+	TakesMessage bool `json:"takes_message"` // another message than was proposed
 
 	InBatches  bool `json:"in_batches"` // several can be approved at once
 	Unattended bool `json:"unattended"` // unattended mode approves the routine ones
@@ -30,6 +32,7 @@ var traits = map[Kind]Traits{
 	KindPairing: {TakesTier: true},
 	KindPatch:   {InBatches: true, Unattended: true, Undoable: true},
 	KindCommand: {Rememberable: true, Lasting: true},
+	KindCommit:  {TakesMessage: true},
 	KindInput:   {},
 	KindCall:    {Rememberable: true, Lasting: true},
 }

@@ -49,6 +49,8 @@ type Diff struct {
 	Sizes *Sizes `json:"sizes,omitempty"`
 	// Texts are what the hunks compare, for colours and context. They are kept as far as there is room.
 	Texts *Texts `json:"texts,omitempty"`
+	// Pictures are the two sides of an image, as far as there is room.
+	Pictures *Pictures `json:"pictures,omitempty"`
 }
 
 // Sizes are a file's lengths in bytes.
@@ -111,7 +113,7 @@ func (s Style) Compare(f File) (Diff, error) {
 	if used := named.For(shown); !used.IsUTF8() {
 		d.Encoding = used.Name
 	}
-	measured := false
+	measured, pictures := false, picturesOf(oldData, newData)
 	if named.For(oldData).Binary(oldData) {
 		d.Binary, measured, oldData = true, true, nil
 	}
@@ -131,6 +133,8 @@ func (s Style) Compare(f File) (Diff, error) {
 	}
 	if !d.Binary {
 		d.Texts = &texts
+	} else {
+		d.Pictures = pictures
 	}
 	return d, nil
 }
@@ -201,8 +205,9 @@ func (s Set) Diffs() ([]Diff, error) {
 	return diffs, nil
 }
 
-// LimitTexts drops the whole texts that don't fit in 2 MiB. The hunks stay.
+// LimitTexts drops the whole texts that don't fit in 2 MiB, and the pictures past their own limit. The hunks stay.
 func LimitTexts(diffs []Diff) {
+	limitPictures(diffs)
 	room := maxTexts
 	for i, d := range diffs {
 		if d.Texts == nil {

@@ -54,6 +54,8 @@ func (o *Operator) Show(id string) (Action, error) {
 	shown, err := describe(b, view)
 	if err == nil && shown.Patch != nil {
 		err = addLines(b, &shown)
+	} else if err == nil && shown.Commit != nil {
+		err = addCommitLines(b, &shown)
 	}
 	if err == nil {
 		o.noteShown(b, shown)
@@ -70,6 +72,7 @@ type ApproveRequest struct {
 	Tier     string `json:"tier,omitempty"`     // for a pairing: lower than it asked for
 	Remember bool   `json:"remember,omitempty"` // for a command: allow exactly it again for this grant; for a call: always allow its tool
 	Always   bool   `json:"always,omitempty"`   // for a command: allow exactly it in this folder, for later grants too
+	Message  string `json:"message,omitempty"`  // for a commit: in place of the proposed one
 	Note     string `json:"note,omitempty"`     // reaches the agent
 	// For a patch: comments on its lines, and the part to write if not all.
 	Comments []action.Comment `json:"comments,omitempty"`

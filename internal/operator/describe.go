@@ -22,6 +22,7 @@ type Action struct {
 	Command *Command               `json:"command,omitempty"`
 	Input   *command.InputDetail   `json:"input,omitempty"`
 	Call    *federation.CallDetail `json:"call,omitempty"`
+	Commit  *Commit                `json:"commit,omitempty"`
 	// Only Show sets these: what it changes, file by file, and that printed as one unified diff.
 	Diffs []change.Diff `json:"diffs,omitempty"`
 	Diff  string        `json:"diff,omitempty"`
@@ -67,6 +68,14 @@ func describe(b *bridge.Bridge, view action.View) (Action, error) {
 			}
 		}
 		detail = &described.Command.Detail
+	case action.KindCommit:
+		described.Commit = &Commit{}
+		if view.Result != nil {
+			if err := json.Unmarshal(view.Result, &described.Commit.Result); err != nil {
+				return Action{}, err
+			}
+		}
+		detail = &described.Commit.Detail
 	case action.KindInput:
 		detail = &described.Input
 	case action.KindCall:

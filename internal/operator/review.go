@@ -72,7 +72,7 @@ func (o *Operator) decision(b *bridge.Bridge, request ApproveRequest) (action.De
 	}
 	decision := action.Decision{
 		By: o.by, Digest: cmp.Or(request.Digest, o.lastShown(request.ID).digest),
-		Tier: request.Tier, Remember: request.Remember, Note: strings.TrimSpace(request.Note),
+		Tier: request.Tier, Remember: request.Remember, Note: strings.TrimSpace(request.Note), Message: request.Message,
 	}
 	if decision.Digest == "" && view.Status == action.Pending && edit.Overtaken(view) {
 		return decision, errNeverShown.With("id", view.ID)

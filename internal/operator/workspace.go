@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"arenabridge/internal/change"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/userpath"
 	"arenabridge/internal/workspace"
@@ -72,6 +73,9 @@ func (o *Operator) ListFolder(path string) ([]workspace.Entry, error) {
 		return nil, err
 	}
 	_, entries, err := b.Workspace.List(path)
+	for i, entry := range entries { // JSON can't carry a name that is not UTF-8
+		entries[i].Name, entries[i].Path = workspace.Spell(entry.Name), workspace.Spell(entry.Path)
+	}
 	return append([]workspace.Entry{}, entries...), err
 }
 
@@ -100,6 +104,7 @@ type File struct {
 	Invalid   bool            `json:"invalid"` // not valid in Encoding
 	Binary    bool            `json:"binary"`
 	Truncated bool            `json:"truncated"`
+	Picture   string          `json:"picture,omitempty"` // the whole of an image, as a data URL
 }
 
 // ViewFile reads a file as an agent would, so a secret one is refused here too.
@@ -112,8 +117,16 @@ func (o *Operator) ViewFile(request FileRequest) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
+	var picture string
+	if page.Binary && page.Size <= workspace.MaxEditSize {
+		whole, err := b.Workspace.Load(page.Path)
+		if err != nil {
+			return File{}, err
+		}
+		picture = change.PictureURL(whole.Data)
+	}
 	return File{
-		Path: page.Path, Text: page.Text, Size: page.Size, Class: b.Workspace.Classify(page.Path),
+		Picture: picture, Path: workspace.Spell(page.Path), Text: page.Text, Size: page.Size, Class: b.Workspace.Classify(page.Path),
 		Encoding: page.Encoding, Invalid: page.Invalid, Binary: page.Binary, Truncated: page.Truncated,
 	}, nil
 }

@@ -74,6 +74,8 @@ func (c *call) await(ctx context.Context, f follow) Result {
 		result, err = c.commandAnswer(ctx, view, f)
 	case action.KindInput:
 		result, err = c.inputAnswer(ctx, view, f)
+	case action.KindCommit:
+		result, err = c.commitAnswer(view)
 	case action.KindCall:
 		result, err = c.callAnswer(view, f.offset)
 	default:

@@ -20,6 +20,7 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
+	"arenabridge/internal/change/commit"
 	"arenabridge/internal/change/edit"
 	"arenabridge/internal/command"
 	"arenabridge/internal/extension/federation"
@@ -29,6 +30,8 @@ import (
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/notify"
 	"arenabridge/internal/workspace"
+	"arenabridge/internal/workspace/document"
+	"arenabridge/internal/workspace/git"
 	"arenabridge/internal/workspace/mask"
 	"arenabridge/internal/workspace/search"
 )
@@ -48,6 +51,9 @@ type Parts struct {
 	Servers     *federation.Pool
 	Navigator   *lsp.Navigator
 	Tasks       *tasks.Queue
+	Documents   *document.Converter
+	Git         *git.Client
+	Commits     *commit.Queue
 }
 
 // A Gate serves one workspace's tools.

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/platform/fault"
@@ -21,6 +22,11 @@ type session struct {
 	attempts idempotency.Store[*attempt]
 	unheard  []string
 	remarked sync.Map // the ids of the running actions whose note it has been given
+
+	pointedOut   sync.Map // the instruction files that it has been told of
+	rawNotebooks sync.Map // for each notebook that it has read, whether that was last as JSON
+	// cleared is the last file that was found to hold no secret. Its bytes leave in many calls.
+	cleared atomic.Pointer[fileVersion]
 }
 
 type sessions struct{ byGrant sync.Map }

@@ -11,7 +11,7 @@ import (
 
 // builtin is the table, in the order in which tools are listed.
 var builtin = []tool{
-	bridgeHealth, listDirectory, findFiles, searchFiles, readFiles, navigate,
+	bridgeHealth, listDirectory, findFiles, searchFiles, readFiles, navigate, gitTool,
 	editFiles, writeFile, applyPatch,
 	runCommand, sendInput,
 	waitFor, cancelAction, reportProgress,

@@ -45,6 +45,10 @@ var editFiles = define(tool{
 	for _, e := range args.Edits {
 		edits = append(edits, patch.Edit{Path: e.Path, Old: e.OldString, New: e.NewString, All: e.ReplaceAll})
 	}
+	edits, err := c.editsInCells(edits)
+	if err != nil {
+		return Result{}, err
+	}
 	parsed, err := patch.FromEdits(edits)
 	if err != nil {
 		return Result{}, err
@@ -60,10 +64,13 @@ type writeArgs struct {
 
 var writeFile = define(tool{
 	Name:        "write_file",
-	Description: "Creates a file or replaces it whole, once the operator approves. To change part of one, use edit_files.",
+	Description: "Creates a file or replaces it whole, once the operator approves. To change part of one, use edit_files. For a binary file, pass encoding base64.",
 	Destructive: true,
 	tier:        access.TierPlan,
 }, func(ctx context.Context, c *call, args writeArgs) (Result, error) {
+	if isBase64(args.Encoding) {
+		return c.writeBase64(ctx, args)
+	}
 	return c.propose(ctx, edit.Request{Patch: patch.FromContent(args.Path, args.Content), Whole: true}, args.Patching)
 })
 
@@ -108,6 +115,9 @@ func (c *call) propose(ctx context.Context, request edit.Request, args Patching)
 	}
 	if err != nil {
 		return Result{}, err
+	}
+	if detail, err := edit.DetailOf(view); err == nil {
+		c.pointOutInstructions(detail.Paths())
 	}
 	if args.Preview {
 		return follow{id: view.ID, diff: true, started: !joined}.result()

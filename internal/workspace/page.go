@@ -70,7 +70,7 @@ func (p *Page) cut(window []byte, request ReadRequest) []byte {
 		if request.EndLine != 0 && number > request.EndLine {
 			break
 		}
-		n, cost := fit(line, left)
+		n, cost := fit(line, left-request.LineCost)
 		if n == len(line) || end == 0 {
 			end += n
 			p.FirstLine, p.LastLine = request.StartLine, number
@@ -82,7 +82,7 @@ func (p *Page) cut(window []byte, request ReadRequest) []byte {
 			}
 			break
 		}
-		left -= cost
+		left -= cost + request.LineCost
 		number++
 	}
 	return window[:end]

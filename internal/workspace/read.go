@@ -31,7 +31,8 @@ type ReadRequest struct {
 	Encoding           string // for a file with no byte order mark; "" is UTF-8
 	Budget             int    // the most bytes of text to return; 0 is 64 KiB
 	// Filter, if set, is given the file's bytes, and gives those that are decoded and paged.
-	Filter func(path string, file *Reader, raw io.Reader) (io.Reader, error)
+	Filter   func(path string, file *Reader, raw io.Reader) (io.Reader, error)
+	LineCost int // bytes charged to Budget for each line, for a caller that numbers them
 }
 
 // A Page is as much of the requested text as fits the budget.
@@ -101,7 +102,7 @@ func (r *ReadRequest) settle() error {
 		return fault.Newf(fault.Invalid, "end_line %d is before start_line %d.", r.EndLine, r.StartLine).
 			Hintf("end_line is the number of the last line wanted, not a count.")
 	}
-	r.Budget = max(cmp.Or(r.Budget, defaultBudget), utf8.UTFMax) // every page makes progress
+	r.Budget = max(cmp.Or(r.Budget, defaultBudget), r.LineCost+utf8.UTFMax) // every page makes progress
 	return nil
 }
 

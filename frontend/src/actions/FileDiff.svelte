@@ -7,6 +7,7 @@
   import { t } from '../i18n/index.svelte';
   import FileHeading from './FileHeading.svelte';
   import type { ChangedFile } from './flags';
+  import Pictures from './Pictures.svelte';
 
   interface Props {
     file: ChangedFile;
@@ -40,9 +41,12 @@
   </div>
   {#if open}
     <div class="body">
+      {#if diff?.pictures}<Pictures {diff} />{/if}
       {#if diff?.hunks}
         {const texts = $derived(seen ? diff.texts : undefined)}
         <DiffView path={file.path} hunks={diff.hunks} {texts} split={split && !oneSided} eager={first} />
+      {:else if diff?.pictures}
+        <!-- They say all. -->
       {:else if diff?.sizes}
         <p class="muted">{t(file.binary ? 'diff.binary' : 'diff.large')}</p>
       {:else}

@@ -1,4 +1,5 @@
 import FileDiff from '@lucide/svelte/icons/file-diff';
+import GitCommit from '@lucide/svelte/icons/git-commit-horizontal';
 import Keyboard from '@lucide/svelte/icons/keyboard';
 import KeyRound from '@lucide/svelte/icons/key-round';
 import Plug from '@lucide/svelte/icons/plug';
@@ -9,6 +10,7 @@ import { t } from '../i18n/index.svelte';
 import Call from '../servers/Call.svelte';
 import type { Icon } from '../ui/types';
 import Command from './Command.svelte';
+import Commit from './Commit.svelte';
 import Input from './Input.svelte';
 import Pairing from './Pairing.svelte';
 import Patch from './Patch.svelte';
@@ -18,6 +20,7 @@ export interface Terms {
   tier?: string;
   remember?: boolean;
   always?: boolean;
+  message?: string;
 }
 
 export interface BodyProps {
@@ -44,6 +47,7 @@ const kinds: Record<string, Kind> = {
   },
   patch: { icon: FileDiff, Body: Patch, headline: byTitle },
   command: { icon: Terminal, Body: Command, headline: byTitle },
+  commit: { icon: GitCommit, Body: Commit, headline: byTitle },
   input: { icon: Keyboard, Body: Input, headline: ({ title }) => title.replace(/\n$/, '↵') },
   call: { icon: Plug, Body: Call, headline: byTitle },
 };

@@ -49,6 +49,7 @@ export interface Action {
   command?: Command;
   input?: CommandInputDetail;
   call?: FederationCallDetail;
+  commit?: Commit;
   diffs?: ChangeDiff[];
   diff?: string;
 }
@@ -64,6 +65,7 @@ export interface ActionComment {
 export interface ActionTraits {
   takes_tier: boolean;
   rememberable: boolean;
+  takes_message: boolean;
   in_batches: boolean;
   unattended: boolean;
   undoable: boolean;
@@ -88,10 +90,7 @@ export interface ApproveRequest {
   digest?: string;
   tier?: string;
   remember?: boolean;
-  note?: string;
-  comments?: ActionComment[];
-  only?: Record<string, number[]>;
-  edits?: EditHunkEdit[];
+  message?: string;
 }
 
 export interface BridgeConnection {
@@ -144,12 +143,18 @@ export interface ChangeDiff {
   moved_hunks?: ChangeHunk[];
   sizes?: ChangeSizes;
   texts?: ChangeTexts;
+  pictures?: ChangePictures;
 }
 
 export interface ChangeHunk {
   old: number;
   new: number;
   runs: ChangeRun[] | null;
+}
+
+export interface ChangePictures {
+  before?: string;
+  after?: string;
 }
 
 export interface ChangeRun {
@@ -160,6 +165,21 @@ export interface ChangeRun {
 export interface ChangeSizes {
   before: number;
   after: number;
+}
+
+export interface ChangeSummary {
+  op: string;
+  path: string;
+  old_path?: string;
+  old_kind?: string;
+  new_kind?: string;
+  old_mode?: string;
+  new_mode?: string;
+  overwrites?: boolean;
+  binary?: boolean;
+  encoding?: string;
+  added: number;
+  removed: number;
 }
 
 export interface ChangeTexts {
@@ -199,13 +219,23 @@ export interface CommandInputDetail {
   cwd: string;
 }
 
-export interface CommandPermit {
+export interface Commit {
+  message: string;
+  branch: string;
+  author: string;
+  files: ChangeSummary[] | null;
+  programs: GitPrograms;
+  result?: CommitResult;
+  output?: string;
+}
+
+export interface CommitRequest {
+  paths: string[] | null;
+}
+
+export interface CommitResult {
   id: string;
-  command: string;
-  cwd: string;
-  terminal: boolean;
-  since: string;
-  grant_id?: string;
+  message: string;
 }
 
 export interface ConnectRequest {
@@ -380,6 +410,7 @@ export interface File {
   invalid: boolean;
   binary: boolean;
   truncated: boolean;
+  picture?: string;
 }
 
 export interface FilePrompt {
@@ -403,6 +434,18 @@ export interface GatewayTotal {
   prompts_cut: number;
   duration_ms: number;
   last: string;
+}
+
+export interface GitHook {
+  name: string;
+  runs: string;
+}
+
+export interface GitPrograms {
+  hooks?: GitHook[];
+  filters?: string[];
+  signs: boolean;
+  digest: string;
 }
 
 export interface Grant {
@@ -650,7 +693,7 @@ export interface Operator {
   Pair(argument: PairRequest): Promise<BridgeInvitation>;
   Pending(): Promise<Action[] | null>;
   PreviewModel(argument: ModelRequest): Promise<Model>;
-  PreviewModelEdit(argument: ModelEdit): Promise<Model>;
+  ProposeCommit(argument: CommitRequest): Promise<Action>;
   ProxyPassword(): Promise<ProxyPassword>;
   RememberedCommands(): Promise<CommandPermit[] | null>;
   RemoveLanguageServer(argument: string): Promise<Navigation>;

@@ -9,6 +9,7 @@
   import Problem from '../ui/Problem.svelte';
   import Scroll from '../ui/Scroll.svelte';
   import Path from './Path.svelte';
+  import Picture from './Picture.svelte';
 
   let { path }: { path: string } = $props();
 
@@ -45,9 +46,12 @@
     {#if file?.class === 'sensitive'}<Note tone="warn">{t('class.sensitive.text')}</Note>{/if}
     {#if file?.invalid}<Note tone="warn">{t('viewer.invalid', { encoding: encoding || 'UTF-8' })}</Note>{/if}
     {#if file?.truncated}<Note tone="neutral">{t('viewer.cut')}</Note>{/if}
-    {#if file && !text}<Note tone="neutral">{t(file.binary ? 'viewer.binary' : 'viewer.empty')}</Note>{/if}
+    {#if file && !text && !file.picture}<Note tone="neutral">
+        {t(file.binary ? 'viewer.binary' : 'viewer.empty')}
+      </Note>{/if}
   </div>
   {#if text}<CodeView {path} {text} />{/if}
+  {#if file?.picture}<Picture src={file.picture} label={file.path} />{/if}
 </Scroll>
 
 <style>

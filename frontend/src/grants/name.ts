@@ -14,5 +14,12 @@ export function nameOf({ name, id }: { name: string; id?: string }): string {
 }
 
 /** What to call the agent that asked for an action. */
-export const askerOf = ({ agent, run_id }: { agent: string; run_id?: string }) =>
-  nameOf({ name: agent, id: run_id });
+export const askerOf = ({
+  agent,
+  run_id,
+  owner_id,
+}: {
+  agent: string;
+  run_id?: string;
+  owner_id?: string;
+}) => (owner_id === 'operator' ? t('commit.you') : nameOf({ name: agent, id: run_id }));

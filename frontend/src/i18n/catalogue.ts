@@ -6,6 +6,7 @@ import history from './messages/history';
 import models from './messages/models';
 import navigation from './messages/navigation';
 import remembered from './messages/remembered';
+import project from './messages/project';
 import servers from './messages/servers';
 import settings from './messages/settings';
 import shell from './messages/shell';
@@ -31,6 +32,7 @@ export const messages = {
   ...servers,
   ...remembered,
   ...navigation,
+  ...project,
 };
 
 export type Key = keyof typeof messages;

@@ -118,7 +118,7 @@ func (q *Queue) plan(ctx context.Context, p *draft, request Request, earlier *re
 	change.LimitTexts(body)
 	if !p.grant.Tier.Includes(access.TierCode) { // nobody reviews these, and nothing bounds their number
 		for i := range body {
-			body[i].Texts = nil
+			body[i].Texts, body[i].Pictures = nil, nil
 		}
 	}
 	detail.Summary = fmt.Sprintf("%.*s", maxSummaryLen, p.Summary)

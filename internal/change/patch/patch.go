@@ -53,6 +53,7 @@ type step struct {
 	hunks      []hunk
 	edit       *Edit
 	content    string // of an add or rewrite
+	exact      bool   // content is the very bytes, not text
 	executable *bool  // nil leaves the mode alone
 }
 
@@ -116,4 +117,9 @@ func FromEdits(edits []Edit) (Patch, error) {
 // exists keeps its encoding, byte order mark and line endings.
 func FromContent(path, content string) Patch {
 	return Patch{steps: []step{{verb: rewrite, path: path, content: content}}}
+}
+
+// FromBytes makes a patch that gives a file exactly these bytes.
+func FromBytes(path string, data []byte) Patch {
+	return Patch{steps: []step{{verb: rewrite, path: path, content: string(data), exact: true}}}
 }

@@ -1,6 +1,12 @@
 package patch
 
-import "arenabridge/internal/platform/fault"
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"arenabridge/internal/platform/charset"
+	"arenabridge/internal/platform/fault"
+)
 
 // play does one step to the tree.
 func (p *planner) play(st step) error {
@@ -47,6 +53,9 @@ func (p *planner) edit(path string, body *content, st step) error {
 			body.mode |= body.mode & 0o444 >> 2 // for those who may read it
 		}
 	}
+	if st.exact {
+		return body.replaceBytes(path, []byte(st.content))
+	}
 	whole := st.verb == add || st.verb == rewrite
 	body.recreated = body.recreated || st.verb == add
 	if !whole && st.edit == nil && len(st.hunks) == 0 {
@@ -86,6 +95,17 @@ func (p *planner) edit(path string, body *content, st step) error {
 	case st.verb != remove && !d.valid:
 		p.note(noteInvalid.With("path", path).With("encoding", d.charset.Name))
 	}
+	return nil
+}
+
+// replaceBytes gives a file exact bytes. They are shown as lines unless they
+// are plainly no text, and replace none: a stray NUL must not hide a script.
+func (c *content) replaceBytes(path string, data []byte) error {
+	if len(data) > MaxFileSize {
+		return tooLarge(path)
+	}
+	wasText := len(c.data) > 0 && utf8.Valid(c.data) && !charset.UTF8.Binary(c.data)
+	c.data, c.edited = data, wasText || utf8.Valid(data) || bytes.HasPrefix(data, []byte("#!"))
 	return nil
 }
 

@@ -17,6 +17,7 @@ import (
 	"arenabridge/internal/agent/mcpserver"
 	"arenabridge/internal/agent/modelrun"
 	"arenabridge/internal/agent/tunnel"
+	"arenabridge/internal/change/commit"
 	"arenabridge/internal/change/edit"
 	"arenabridge/internal/command"
 	"arenabridge/internal/command/shell"
@@ -26,11 +27,14 @@ import (
 	"arenabridge/internal/extension/tasks"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/notify"
+	"arenabridge/internal/platform/proc"
 	"arenabridge/internal/platform/proxy"
 	"arenabridge/internal/platform/secrets"
 	"arenabridge/internal/platform/settings"
 	"arenabridge/internal/tools"
 	"arenabridge/internal/workspace"
+	"arenabridge/internal/workspace/document"
+	"arenabridge/internal/workspace/git"
 	"arenabridge/internal/workspace/mask"
 	"arenabridge/internal/workspace/search"
 )
@@ -73,15 +77,17 @@ type Bridge struct {
 	Actions    *action.Engine
 	Edits      *edit.Queue
 	Commands   *command.Queue
+	Commits    *commit.Queue
 	Navigator  *lsp.Navigator
 	Tasks      *tasks.Queue
 	Gate       *tools.Gate
 	MCP        *mcpserver.Server
 
-	config   Config
-	commands *shell.Runner
-	runner   *modelrun.Runner
-	search   *search.Searcher
+	config    Config
+	commands  *shell.Runner
+	runner    *modelrun.Runner
+	search    *search.Searcher
+	documents *document.Converter
 
 	// reach orders the changes of who may call: connecting, inviting, disconnecting, closing.
 	reach  sync.Mutex
@@ -140,10 +146,14 @@ func (b *Bridge) assemble() (err error) {
 	b.search = search.New(b.Workspace, b.Mask)
 	b.Commands = command.NewQueue(b.commands, b.Actions, command.OpenRemembered(filepath.Join(private, "commands.json"), b.Info.ID, config.Ledger, config.Changes))
 	b.Navigator = b.newNavigator()
+	b.documents = document.NewConverter(filepath.Join(config.StateDir, "cache", "pdf"))
+	repositories := git.New(b.Workspace, func() []string { return proc.Environ(b.commandOptions().Hidden...) })
+	b.Commits = commit.NewQueue(repositories, b.Actions)
 	b.Gate = tools.NewGate(tools.Parts{
 		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes,
 		Workspace: b.Workspace, Mask: b.Mask, Search: b.search, Actions: b.Actions, Edits: b.Edits, Commands: b.Commands,
 		Skills: config.Skills, Servers: config.Servers, Navigator: b.Navigator, Tasks: b.Tasks,
+		Documents: b.documents, Git: repositories, Commits: b.Commits,
 	})
 	b.runner = b.newRunner()
 	b.MCP = mcpserver.New(b.Gate, config.Version)
@@ -215,6 +225,7 @@ func (b *Bridge) Close(by ledger.By) {
 	b.MCP.Close()
 	b.commands.Close()
 	b.search.Close()
+	b.documents.Close()
 	b.Edits.Close()
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -10,7 +10,7 @@ import (
 	"arenabridge/internal/platform/httpguard"
 )
 
-const contentSecurityPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; " +
+const contentSecurityPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
 	"base-uri 'none'; form-action 'none'; object-src 'none'; frame-ancestors 'none'"
 
 var errNoConsole = fault.Newf(fault.Unavailable, "This build has no browser console, because the frontend was not built into it.").

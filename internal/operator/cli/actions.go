@@ -96,6 +96,8 @@ func actionText(a operator.Action) string {
 		} else {
 			pairs = append(pairs, "Time limit", strconv.Itoa(a.Command.TimeoutSeconds)+" s")
 		}
+	case a.Commit != nil:
+		pairs, body = append(pairs, commitFacts(a.Commit)...), a.Diff
 	case a.Input != nil:
 		pairs = append(pairs, "Types", a.Input.Text, "Into", a.Input.Command, "Folder", a.Input.Cwd)
 	case a.Call != nil:

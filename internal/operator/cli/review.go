@@ -43,6 +43,7 @@ type approveCmd struct {
 	Always   bool       `help:"For a command: always allow exactly this one in this folder, for later grants too."`
 	Digest   string     `help:"Approve only if the action still has this digest (default: the one last shown)."`
 	Only     []hunkFlag `sep:"none" placeholder:"PATH[:HUNK]" help:"Write only this file of a patch, or this hunk of it, counted from 1. Repeat it for more."`
+	Message  string     `placeholder:"TEXT" help:"For a commit: use this message in place of the proposed one."`
 	Note     string     `placeholder:"TEXT" help:"Words for the agent."`
 	Commenting
 }
@@ -50,7 +51,7 @@ type approveCmd struct {
 func (c approveCmd) Run(e *env) error {
 	approved, err := e.bridge.Approve(operator.ApproveRequest{
 		ID: string(c.ID), Tier: string(c.Tier), Remember: c.Remember, Always: c.Always, Digest: c.Digest,
-		Note: c.Note, Comments: c.comments(), Only: selection(c.Only),
+		Note: c.Note, Message: c.Message, Comments: c.comments(), Only: selection(c.Only),
 	})
 	if err != nil {
 		return err

@@ -2,8 +2,9 @@
 """Work on a person's project through their ArenaBridge, under their approval.
 
 Talks only to the URL given to `pair` or `move`, runs nothing here, and writes
-only to ~/.arenabridge-client. Exit status: 0 done, 1 failed or refused,
-3 still pending or running (go on with `wait ID`, or repeat `pair`).
+only to ~/.arenabridge-client and the file that you name to `get`. Exit status:
+0 done, 1 failed or refused, 3 still pending or running (go on with `wait ID`,
+or repeat `pair`).
 """
 
 from __future__ import annotations
@@ -32,6 +33,7 @@ from typing import Any, NoReturn
 STATE = Path.home() / ".arenabridge-client"
 PROTOCOL = "2026-07-28"
 DONE, FAILED, UNFINISHED = 0, 1, 3
+LARGEST_PUT = 6_000_000  # bytes; as base64, they fit the bridge's limit on a request
 
 # All in seconds.
 PATIENCE = 25.0  # no request is started later than this
@@ -305,6 +307,7 @@ def call(tool: str, arguments: dict[str, Any], *, judge_exit_code: bool = False)
         meta, earlier, text = meta_of(result), text, text_of(result)
         if text != earlier:
             say(in_own_words(text, meta["id"]) if "id" in meta else text)
+        save_images(result)
         cut_short = time.monotonic() - began < LONGEST_WAIT - 1  # the bridge had something to say
         if meta.get("status") not in ("pending", "running") or cut_short or deadline - time.monotonic() < 1:
             break
@@ -312,6 +315,52 @@ def call(tool: str, arguments: dict[str, Any], *, judge_exit_code: bool = False)
     if result.get("isError") or (judge_exit_code and meta.get("exit_code")):
         return FAILED
     return UNFINISHED if meta.get("status") in ("pending", "running") else DONE
+
+
+def save_images(result: Any) -> None:
+    for part in result.get("content", []):
+        if part.get("type") == "image":
+            image = STATE / f"image-{digest(part['data'])[:12]}.{'png' if part['mimeType'] == 'image/png' else 'jpg'}"
+            image.write_bytes(base64.b64decode(part["data"]))
+            say(f"[The image is saved as {image}]")
+
+
+def get(path: str, file: str = "") -> int:
+    """Copies a file here, a page at a time. It is written only if the whole has the hash that the bridge named."""
+    data = bytearray()
+    while True:
+        text = text_of(call_once("read_files", {"files": [{"path": path, "offset": len(data)}], "encoding": "base64"}))
+        page = re.search(r"(?m)^==> .* of (\d+), sha256 (\w+)\) <==\n?([\w+/=]*)\n?(\[Cut\..*\n?)?", text)
+        if not page:
+            raise BridgeError(text)
+        if news := text.replace(page[0], "").strip():
+            say(news)
+        data += base64.b64decode(page[3])
+        if len(data) >= int(page[1]) or not page[3]:
+            break
+    if hashlib.sha256(data).hexdigest() != page[2]:
+        raise BridgeError(f"{path} changed while it was copied. Nothing was written. Get it again.")
+    target, name = Path(file), re.split(r"[/\\]", path)[-1]
+    target = target / name if target.is_dir() else target
+    target.write_bytes(data)
+    say(f"Saved {len(data)} bytes as {target}.")
+    return DONE
+
+
+def encoded(file: str) -> str:
+    if Path(file).stat().st_size > LARGEST_PUT:
+        raise BridgeError(f"{file} is too large: one request carries {LARGEST_PUT} bytes at most.")
+    return base64.b64encode(Path(file).read_bytes()).decode()
+
+
+def git_operands(action: str, words: list[str]) -> dict[str, object]:
+    """Reads what follows a git action as git would: a revision, then a path, which `--` can set apart."""
+    if action == "commit":
+        return {"paths": words} if words else {}
+    only_path = len(words) == 1 and (action in ("status", "blame") or sys.argv[-2] == "--")
+    if len(words) > 2:
+        raise BridgeError("Give at most one revision and one path.")
+    return dict(zip(("path",) if only_path else ("ref", "path"), words))
 
 
 def stdin() -> str:
@@ -351,7 +400,18 @@ COMMANDS = {
         "search for text, which is literal without --regex",
         "pattern path? --regex --ignore-case --glob= --context# --include-ignored --encoding= --limit# --offset#",
     ),
-    "read": ("read_files", "read files, each PATH or PATH:FIRST-LAST", "files+ --encoding="),
+    "read": (
+        "read_files",
+        "read files, images or documents, each PATH or PATH:FIRST-LAST",
+        "files+ --encoding= --line-numbers --pages= --as-image --raw",
+    ),
+    "get": ("", "copy any file of the project to this machine", "path file?"),
+    "put": ("write_file", "propose to copy a file from this machine", "file path --summary= --wait#"),
+    "git": (
+        "git",
+        "status, diff, log, show or blame [REVISION] [-- PATH]; commit -m TEXT [PATH...]",
+        "action --ref= --path= --staged --limit# --offset# --message= --wait#",
+    ),
     "patch": ("apply_patch", "propose the diff on stdin", "--summary= --preview --patch-id= --encoding= --wait#"),
     "run": (
         "run_command",
@@ -375,13 +435,20 @@ def parse_arguments() -> dict[str, Any]:
         # In `run du -h`, nobody is asking for help.
         command = commands.add_parser(verb, help=about, description=about, add_help=len(sys.argv) <= 3)
         for word in words.split():
-            if word[-1] in kinds:
+            if word == "--message=":
+                command.add_argument("-m", "--message")
+            elif word[-1] in kinds:
                 command.add_argument(word[:-1], **kinds[word[-1]])
             elif word.startswith("--"):
                 command.add_argument(word, action="store_const", const=True)
             else:
                 command.add_argument(word)
-    return {name: value for name, value in vars(parser.parse_args()).items() if value is not None}
+    known, rest = parser.parse_known_args()
+    operands = [word for word in rest if word != "--"]
+    if rest and (known.verb != "git" or any(word.startswith("-") for word in operands)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    given = {name: value for name, value in vars(known).items() if value is not None}
+    return {**given, **git_operands(known.action, operands)} if operands else given
 
 
 def main() -> int:
@@ -395,8 +462,13 @@ def main() -> int:
         return tools()
     if verb == "call":
         return call(arguments["tool"], json_object(arguments.get("json", "{}")))
+    if verb == "get":
+        return get(**arguments)
     if verb == "read":
-        arguments["files"] = [file_range(word) for word in arguments["files"]]
+        each = {name: arguments.pop(name) for name in ("pages", "as_image", "raw") if name in arguments}
+        arguments["files"] = [{**file_range(word), **each} for word in arguments["files"]]
+    elif verb == "put":
+        arguments.update(content=encoded(arguments.pop("file")), encoding="base64")
     elif verb == "patch" and "patch_id" not in arguments:
         arguments["patch"] = stdin()
     elif verb == "run":

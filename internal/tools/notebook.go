@@ -1,0 +1,60 @@
+package tools
+
+import (
+	"path"
+	"strings"
+
+	"arenabridge/internal/change/patch"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/workspace/document"
+)
+
+// editsInCells turns edits that quote a notebook's cells, as read_files shows
+// them, into edits of its JSON. Every other edit stays as it is.
+func (c *call) editsInCells(edits []patch.Edit) ([]patch.Edit, error) {
+	notebooks := map[string]string{} // by real path, as the edits so far leave them
+	for i, e := range edits {
+		if !strings.EqualFold(path.Ext(e.Path), ".ipynb") || e.Old == e.New {
+			continue
+		}
+		file, err := c.Workspace.Load(e.Path)
+		if err != nil {
+			continue // the patch says why
+		}
+		before, ok := notebooks[file.Path]
+		if !ok {
+			before = string(c.hideBytes(file.Path, file.Data))
+		}
+		// Plain words fit both forms, but what replaces them is written for the one that was read.
+		raw, wasRead := c.session.rawNotebooks.Load(file.Path)
+		after, found := document.ReplaceInCells(before, e.Old, e.New)
+		switch {
+		case found == 0, strings.Contains(before, e.Old) && (!wasRead || raw == true):
+			after = strings.ReplaceAll(before, e.Old, e.New) // without replace_all, the patch takes only one
+		case found > 1 && !e.All:
+			return nil, fault.Newf(fault.Invalid, "old_string occurs %d times in the cells of %s.", found, file.Path).Hintf("Quote more lines, or pass replace_all.")
+		default:
+			edits[i] = smallestEdit(e.Path, before, after)
+		}
+		notebooks[file.Path] = after
+	}
+	return edits, nil
+}
+
+// smallestEdit returns an edit of whole lines that turns before into after, and fits one place only.
+func smallestEdit(name, before, after string) patch.Edit {
+	head, tail, shorter := 0, 0, min(len(before), len(after))
+	for head < shorter && before[head] == after[head] {
+		head++
+	}
+	for head+tail < shorter && before[len(before)-1-tail] == after[len(after)-1-tail] {
+		tail++
+	}
+	for margin := 1; ; margin *= 2 {
+		from := strings.LastIndexByte(before[:max(head-margin, 0)], '\n') + 1
+		_, rest, _ := strings.Cut(before[len(before)-max(tail-margin, 0):], "\n")
+		if old := before[from : len(before)-len(rest)]; strings.Index(before, old) == strings.LastIndex(before, old) {
+			return patch.Edit{Path: name, Old: old, New: after[from : len(after)-len(rest)]}
+		}
+	}
+}
