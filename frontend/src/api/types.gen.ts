@@ -90,7 +90,12 @@ export interface ApproveRequest {
   digest?: string;
   tier?: string;
   remember?: boolean;
+  always?: boolean;
   message?: string;
+  note?: string;
+  comments?: ActionComment[];
+  only?: Record<string, number[]>;
+  edits?: EditHunkEdit[];
 }
 
 export interface BridgeConnection {
@@ -217,6 +222,15 @@ export interface CommandInputDetail {
   terminal_id: string;
   command: string;
   cwd: string;
+}
+
+export interface CommandPermit {
+  id: string;
+  command: string;
+  cwd: string;
+  terminal: boolean;
+  since: string;
+  grant_id?: string;
 }
 
 export interface Commit {
@@ -693,6 +707,7 @@ export interface Operator {
   Pair(argument: PairRequest): Promise<BridgeInvitation>;
   Pending(): Promise<Action[] | null>;
   PreviewModel(argument: ModelRequest): Promise<Model>;
+  PreviewModelEdit(argument: ModelEdit): Promise<Model>;
   ProposeCommit(argument: CommitRequest): Promise<Action>;
   ProxyPassword(): Promise<ProxyPassword>;
   RememberedCommands(): Promise<CommandPermit[] | null>;

@@ -182,6 +182,10 @@ func (c *Client) PreviewModel(arg operator.ModelRequest) (operator.Model, error)
 	return ask[operator.Model](c, "PreviewModel", arg)
 }
 
+func (c *Client) PreviewModelEdit(arg operator.ModelEdit) (operator.Model, error) {
+	return ask[operator.Model](c, "PreviewModelEdit", arg)
+}
+
 func (c *Client) ProposeCommit(arg operator.CommitRequest) (operator.Action, error) {
 	return ask[operator.Action](c, "ProposeCommit", arg)
 }
