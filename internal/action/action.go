@@ -2,7 +2,7 @@
 // and on the record at each step. Pairings, patches, commands, terminal input
 // and federated calls all take this one path.
 //
-//	pending ──approve──▶ approved ──ask──▶ running ──▶ done ──▶ undone
+//	pending ──approve──▶ approved ──ask──▶ running ──▶ done ◀─▶ undone
 //	   ▲                    │                 ├──▶ conflict, failed, unknown
 //	   └──────revise────────┴─────────────────┘
 //
@@ -155,30 +155,31 @@ func Failure(err error) Outcome {
 
 // A View is an action at one moment.
 type View struct {
-	ID        string       `json:"id"`
-	Kind      Kind         `json:"kind"`
-	Status    Status       `json:"status"`
-	Title     string       `json:"title"`
-	OwnerID   string       `json:"owner_id"`
-	Agent     string       `json:"agent"` // the owner's name: its own claim
-	Tier      string       `json:"tier"`
-	RunID     string       `json:"run_id,omitempty"`
-	Digest    string       `json:"digest"`
-	Revision  int          `json:"revision"` // how often it was computed again
-	Asked     bool         `json:"asked"`    // false for a preview that the agent hasn't asked to apply
-	Created   string       `json:"created"`
-	Expires   string       `json:"expires,omitempty"`
-	DecidedBy *ledger.By   `json:"decided_by,omitempty"`
-	Decided   string       `json:"decided,omitempty"`
-	Ended     string       `json:"ended,omitempty"`
-	EndedBy   ledger.Actor `json:"ended_by,omitempty"`
-	Reason    string       `json:"reason,omitempty"` // the operator's, for a denial
-	Text      string       `json:"text,omitempty"`   // the outcome, as the agent is told it
-	Error     *fault.Error `json:"error,omitempty"`
-	ExitCode  *int         `json:"exit_code,omitempty"`
-	Warnings  []Warning    `json:"warnings,omitempty"`
-	Note      string       `json:"note,omitempty"` // the operator's, with an approval
-	Comments  []Comment    `json:"comments,omitempty"`
+	ID         string       `json:"id"`
+	Kind       Kind         `json:"kind"`
+	Status     Status       `json:"status"`
+	Title      string       `json:"title"`
+	OwnerID    string       `json:"owner_id"`
+	Agent      string       `json:"agent"` // the owner's name: its own claim
+	Tier       string       `json:"tier"`
+	RunID      string       `json:"run_id,omitempty"`
+	Digest     string       `json:"digest"`
+	Revision   int          `json:"revision"` // how often it was computed again
+	Asked      bool         `json:"asked"`    // false for a preview that the agent hasn't asked to apply
+	Created    string       `json:"created"`
+	Expires    string       `json:"expires,omitempty"`
+	DecidedBy  *ledger.By   `json:"decided_by,omitempty"`
+	Decided    string       `json:"decided,omitempty"`
+	Ended      string       `json:"ended,omitempty"`
+	EndedBy    ledger.Actor `json:"ended_by,omitempty"`
+	Reason     string       `json:"reason,omitempty"` // the operator's, for a denial
+	Text       string       `json:"text,omitempty"`   // the outcome, as the agent is told it
+	Error      *fault.Error `json:"error,omitempty"`
+	ExitCode   *int         `json:"exit_code,omitempty"`
+	BeforeUndo Status       `json:"before_undo,omitempty"` // the status that a redo gives back
+	Warnings   []Warning    `json:"warnings,omitempty"`
+	Note       string       `json:"note,omitempty"` // the operator's, with an approval
+	Comments   []Comment    `json:"comments,omitempty"`
 
 	// Whoever knows the Kind can decode these.
 	Detail json.RawMessage `json:"-"`

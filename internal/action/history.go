@@ -1,20 +1,16 @@
 package action
 
 import (
-	"cmp"
 	"database/sql"
 	"time"
 
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
-	"arenabridge/internal/platform/notify"
 )
 
 const isUnfinished = "status IN ('pending', 'approved', 'running')"
 
 var (
-	errNotUndoable = fault.Define(fault.Conflict, "action.not_undoable",
-		"Action {id} is {status}, so there is nothing to undo.", "Only a patch that was applied can be undone.")
 	// ErrInterrupted is the error of an action that a crash left unknown.
 	ErrInterrupted = fault.Define(fault.Unavailable, "action.interrupted",
 		"ArenaBridge ended unexpectedly while this ran, so its outcome is unsure.", "Check what it did before running it again.")
@@ -35,34 +31,6 @@ func (e *Engine) Output(id string) ([]byte, error) { return e.store.ledger.Blob(
 // DoneBy returns the actions that an owner completed, the latest first.
 func (e *Engine) DoneBy(ownerID string) ([]View, error) {
 	return e.store.query("owner_id = ? AND status = 'done' ORDER BY ended_at DESC", ownerID)
-}
-
-// Undo takes back an action that took effect, or may have, with reverse. If
-// that changed nothing, its outcome has an error and no status. The caller
-// runs one Undo at a time.
-func (e *Engine) Undo(id string, by ledger.By, reverse func() Outcome) (View, error) {
-	view, err := e.Get(id)
-	if err != nil {
-		return View{}, err
-	}
-	was := view.Status
-	if was != Done && was != Unknown {
-		return View{}, errNotUndoable.With("id", id).With("status", view.Status)
-	}
-	// Stored as running meanwhile, it is one that Settle would look into after a crash.
-	view.Status = Running
-	if err := e.store.save(view, nil, e.store.event(view, ledger.UndoStarted, by, ledger.Details{})); err != nil {
-		return View{}, err
-	}
-	outcome := reverse()
-	view.Status = cmp.Or(outcome.Status, was)
-	if outcome.Status != "" {
-		view.Error = fault.From(outcome.Err)
-	}
-	details := ledger.Details{Code: string(fault.CodeOf(outcome.Err)), Paths: outcome.Changed}
-	err = e.store.save(view, nil, e.store.event(view, ledger.UndoFinished, by, details))
-	e.changes.Publish(notify.Actions)
-	return view, cmp.Or(outcome.Err, err)
 }
 
 // Settle ends the actions that a crash left unfinished. Those that were

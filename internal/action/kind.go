@@ -31,7 +31,7 @@ type Traits struct {
 var traits = map[Kind]Traits{
 	KindPairing: {TakesTier: true},
 	KindPatch:   {InBatches: true, Unattended: true, Undoable: true},
-	KindCommand: {Rememberable: true, Lasting: true},
+	KindCommand: {Undoable: true, Rememberable: true, Lasting: true},
 	KindCommit:  {TakesMessage: true},
 	KindInput:   {},
 	KindCall:    {Rememberable: true, Lasting: true},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"arenabridge/internal/platform/charset"
+	"arenabridge/internal/workspace"
 )
 
 // An Op is what a change does to a file.
@@ -198,7 +199,7 @@ func (s Set) Diffs() ([]Diff, error) {
 		if err != nil {
 			return nil, err
 		}
-		d.Path, d.OldPath = strings.ToValidUTF8(d.Path, "\uFFFD"), strings.ToValidUTF8(d.OldPath, "\uFFFD")
+		d.Path, d.OldPath = workspace.Spell(d.Path), workspace.Spell(d.OldPath)
 		diffs = append(diffs, d)
 	}
 	LimitTexts(diffs)

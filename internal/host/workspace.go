@@ -3,6 +3,7 @@ package host
 import (
 	"log/slog"
 	"os"
+	"slices"
 
 	"arenabridge/internal/action"
 	"arenabridge/internal/host/bridge"
@@ -124,7 +125,7 @@ func (h *Host) replaceBridge(next *bridge.Bridge, by ledger.By) {
 // mends it, so that none waits half-patched until the operator picks it again.
 func (h *Host) recoverWorkspaces() error {
 	dirs, err := action.Interrupted(h.Ledger)
-	for _, dir := range dirs {
+	for _, dir := range slices.Compact(slices.Sorted(slices.Values(append(dirs, bridge.Interrupted(h.StateDir)...)))) {
 		if b, err := bridge.Open(h.bridgeConfig(), dir); err != nil {
 			h.notice("recovery "+dir, errUnrecovered.With("path", dir).Because(err))
 		} else {

@@ -39,7 +39,7 @@ func (o *Operator) unfinished(wanted func(action.Status) bool) ([]Action, error)
 	})
 }
 
-// Show returns one action of this workspace, finished or not, with a patch's lines.
+// Show returns one action of this workspace, finished or not, with the lines that it changes.
 func (o *Operator) Show(id string) (Action, error) {
 	b, err := o.host.Bridge()
 	if err != nil {
@@ -52,8 +52,8 @@ func (o *Operator) Show(id string) (Action, error) {
 		return Action{}, err
 	}
 	shown, err := describe(b, view)
-	if err == nil && shown.Patch != nil {
-		err = addLines(b, &shown)
+	if err == nil && shown.Traits.Undoable {
+		err = addChanges(b, &shown)
 	} else if err == nil && shown.Commit != nil {
 		err = addCommitLines(b, &shown)
 	}

@@ -7,6 +7,7 @@ import (
 	"arenabridge/internal/agent/pairing"
 	"arenabridge/internal/change"
 	"arenabridge/internal/change/edit"
+	"arenabridge/internal/change/history"
 	"arenabridge/internal/command"
 	"arenabridge/internal/command/shell"
 	"arenabridge/internal/extension/federation"
@@ -16,6 +17,7 @@ import (
 // An Action is a side effect as the operator sees it. The field of its kind is set.
 type Action struct {
 	action.View
+	history.Options
 	Traits  action.Traits          `json:"traits"` // of its kind
 	Pairing *pairing.PairingDetail `json:"pairing,omitempty"`
 	Patch   *Patch                 `json:"patch,omitempty"`
@@ -48,6 +50,9 @@ type Command struct {
 
 func describe(b *bridge.Bridge, view action.View) (Action, error) {
 	described := Action{View: view, Traits: view.Kind.Traits()}
+	if described.Traits.Undoable && view.Finished() {
+		described.Options = b.History.Options(view.ID)
+	}
 	var detail any
 	switch view.Kind {
 	case action.KindPairing:
@@ -56,9 +61,8 @@ func describe(b *bridge.Bridge, view action.View) (Action, error) {
 		described.Patch = &Patch{}
 		if view.Status.Waiting() {
 			described.Patch.Stale = b.Edits.Stale(view.ID)
-		} else if view.Finished() {
-			described.Patch.CanUndo = b.Edits.CanUndo(view.ID)
 		}
+		described.Patch.CanUndo = described.CanUndo
 		detail = &described.Patch.Detail
 	case action.KindCommand:
 		described.Command = &Command{}
@@ -94,19 +98,4 @@ func describeAll(b *bridge.Bridge, views []action.View) ([]Action, error) {
 		}
 	}
 	return actions, nil
-}
-
-func addLines(b *bridge.Bridge, shown *Action) (err error) {
-	patch := shown.Patch
-	if shown.Diffs, err = b.Edits.Diffs(shown.View); err != nil {
-		return err
-	}
-	patch.Pruned, shown.Diff = shown.Diffs == nil, change.Unified(shown.Diffs)
-	if patch.Amendment, err = b.Edits.Amendment(shown.View); err != nil {
-		return err
-	}
-	if shown.Status == action.Unknown && patch.CanUndo {
-		patch.Diverged, err = b.Edits.Divergences(shown.ID)
-	}
-	return err
 }

@@ -46,7 +46,7 @@ func TestBesideAWindowOtherDoorsOnlyLookAndTakeAway(t *testing.T) {
 		ListFolder WatchFolders ViewFile Grants Codes Pending Running Show Output Events VerifyLog Runs CoverPatterns IsOpen IsSampleOpen Seen SeenOrChanged FileHistory
 		Skills Skill SkillFile InspectSkill RemoveSkill Servers RemoveServer
 		Navigation DisableLanguageServer RemoveLanguageServer
-		Deny Cancel Undo UndoRun Revoke RevokeAll UnattendedOff Disconnect Stop
+		Deny Cancel Undo UndoRun PreviewUndo TakeBack Changes Revoke RevokeAll UnattendedOff Disconnect Stop
 		Models CheckKeyring TestModel ModelUsage ModelSettings Tasks Task CancelTask`)
 	h := hosttest.Start(t, nil, func(o *host.Options) { o.Window = true })
 	for _, door := range []ledger.Door{ledger.DoorCLI, ledger.DoorConsole} {

@@ -2,67 +2,175 @@ package operator
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
 	"arenabridge/internal/action"
-	"arenabridge/internal/change/edit"
+	"arenabridge/internal/change"
+	"arenabridge/internal/change/history"
+	"arenabridge/internal/change/journal"
 	"arenabridge/internal/host/bridge"
-	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/workspace"
 )
 
-var (
-	errNothingToUndo = fault.Define(fault.NotFound, "operator.nothing_to_undo",
-		"The grant {id} has no applied patch in this workspace.", "Check the id. Its patches may have been undone already.")
-	errPartlyUndone = fault.Define(fault.Conflict, "operator.partly_undone",
-		"Its latest {count} patches were undone, and the one before them was refused. {cause}", "Then undo the rest.")
-)
-
-// Undo restores the files of an applied patch, unless any has changed since.
-func (o *Operator) Undo(id string) (Action, error) {
-	return o.act(func(b *bridge.Bridge) (action.View, error) {
-		view, err := b.Edits.Undo(id, o.by)
-		if err == nil {
-			tellUndone(b, view.OwnerID, view)
-		}
-		return view, err
-	})
+// An UndoRequest says what to take back: an action; without one, all that a
+// grant changed; without that, all that agents changed since the folder was opened.
+type UndoRequest struct {
+	ID    string `json:"id,omitempty"`
+	Grant string `json:"grant,omitempty"`
+	Since bool   `json:"since,omitempty"` // the action and every later one, of any agent
+	Path  string `json:"path,omitempty"`  // only this file
+	Redo  bool   `json:"redo,omitempty"`  // take back the action's latest undo instead
+	// Digest is that of the preview. If it is given, only what the preview showed is written.
+	Digest string `json:"digest,omitempty"`
 }
 
-// UndoRun undoes every patch that a grant applied, the latest first. It stops at the first that is refused.
-func (o *Operator) UndoRun(grantID string) ([]Action, error) {
+func (r UndoRequest) target() history.Target {
+	return history.Target{Action: r.ID, Grant: r.Grant, Since: r.Since, Path: r.Path, Redo: r.Redo}
+}
+
+// An UndoPreview is what an undo or a redo would write now.
+type UndoPreview struct {
+	Actions []string      `json:"actions"` // the ids of those that it takes back, latest first
+	Diffs   []change.Diff `json:"diffs,omitempty"`
+	Diff    string        `json:"diff"`
+	// Conflicts, if there are any, keep all of it from being written.
+	Conflicts []UndoConflict `json:"conflicts,omitempty"`
+	Digest    string         `json:"digest"`
+}
+
+// An UndoConflict is a file that has since been changed just where an undo would change it.
+type UndoConflict struct {
+	Path  string      `json:"path"`
+	Undo  change.Diff `json:"undo"`  // what the undo would do to the file as it was left
+	Since change.Diff `json:"since"` // what has been done to it instead
+}
+
+// PreviewUndo shows what an undo or a redo would write, and writes nothing.
+func (o *Operator) PreviewUndo(request UndoRequest) (UndoPreview, error) {
+	b, err := o.host.Bridge()
+	if err != nil {
+		return UndoPreview{}, err
+	}
+	plan, err := b.History.Plan(request.target())
+	if err != nil {
+		return UndoPreview{}, err
+	}
+	preview := UndoPreview{Digest: plan.Digest()}
+	for _, touched := range plan.Actions {
+		preview.Actions = append(preview.Actions, touched.ID)
+	}
+	if preview.Diffs, err = plan.Set.Diffs(); err != nil {
+		return UndoPreview{}, err
+	}
+	preview.Diff = change.Unified(preview.Diffs)
+	preview.Conflicts, err = showConflicts(plan.Conflicts)
+	return preview, err
+}
+
+func showConflicts(conflicts []change.Conflict) ([]UndoConflict, error) {
+	var undos, later change.Set
+	for _, c := range conflicts {
+		undos = append(undos, change.File{Path: c.Path, Before: c.Before, After: c.After})
+		later = append(later, change.File{Path: c.Path, Before: c.Before, After: c.Now})
+	}
+	shown := make([]UndoConflict, len(conflicts))
+	for side, set := range []change.Set{undos, later} {
+		set.Sort()
+		diffs, err := set.Diffs()
+		if err != nil {
+			return nil, err
+		}
+		byPath := map[string]change.Diff{}
+		for _, d := range diffs {
+			byPath[d.Path] = d
+		}
+		for i, c := range conflicts {
+			if shown[i].Path = workspace.Spell(c.Path); side == 0 {
+				shown[i].Undo = byPath[shown[i].Path]
+			} else {
+				shown[i].Since = byPath[shown[i].Path]
+			}
+		}
+	}
+	return shown, nil
+}
+
+// TakeBack makes an undo or a redo, all or nothing. It keeps later edits that
+// don't overlap, and returns the actions concerned, the latest first.
+func (o *Operator) TakeBack(request UndoRequest) ([]Action, error) {
+	if request.Redo { // it puts an agent's change on the disk, as an approval does
+		if err := o.mayWiden(); err != nil {
+			return nil, err
+		}
+	}
+	if request.ID+request.Grant+request.Path+request.Digest == "" { // everything is undone only after its preview
+		return nil, action.ErrNotFound.With("id", `""`)
+	}
 	b, err := o.host.Bridge()
 	if err != nil {
 		return nil, err
 	}
-	undone, err := b.Edits.UndoRun(grantID, o.by)
-	tellUndone(b, grantID, undone...)
-	switch {
-	case err != nil && len(undone) > 0:
-		return nil, errPartlyUndone.With("count", len(undone)).Because(err)
-	case err != nil:
+	plan, err := b.History.Undo(request.target(), request.Digest, o.by)
+	if err != nil {
 		return nil, err
-	case len(undone) == 0:
-		return nil, errNothingToUndo.With("id", grantID)
 	}
-	return describeAll(b, undone)
+	actions := make([]Action, len(plan.Actions))
+	for i, touched := range plan.Actions {
+		view, err := b.Actions.Get(touched.ID)
+		if err == nil {
+			actions[i], err = describe(b, view)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	tellAgents(b, request, plan, actions)
+	return actions, nil
 }
 
-// tellUndone lets the patches' agent know at its next call, if it is still here.
-func tellUndone(b *bridge.Bridge, grantID string, undone ...action.View) {
-	grant, gone := b.Registry.Grant(grantID)
-	if gone != nil || len(undone) == 0 {
-		return
+// Undo takes back one patch or command.
+func (o *Operator) Undo(id string) (Action, error) { return o.takeBackOne(UndoRequest{ID: id}) }
+
+// Redo brings back what the latest undo of an action replaced.
+func (o *Operator) Redo(id string) (Action, error) {
+	return o.takeBackOne(UndoRequest{ID: id, Redo: true})
+}
+
+func (o *Operator) takeBackOne(request UndoRequest) (Action, error) {
+	actions, err := o.TakeBack(request)
+	if err != nil {
+		return Action{}, err
 	}
-	which := "Your patch " + undone[0].ID + " was"
-	if len(undone) > 1 {
-		which = fmt.Sprintf("Your latest %d patches, back to %s, were", len(undone), undone[len(undone)-1].ID)
+	return actions[slices.IndexFunc(actions, func(a Action) bool { return a.ID == request.ID })], nil
+}
+
+// UndoRun takes back all that a grant changed, as one change.
+func (o *Operator) UndoRun(grantID string) ([]Action, error) {
+	return o.TakeBack(UndoRequest{Grant: grantID})
+}
+
+// tellAgents lets each agent that is still here know at its next call what has become of its changes.
+func tellAgents(b *bridge.Bridge, request UndoRequest, plan history.Plan, actions []Action) {
+	ids, paths := map[string][]string{}, map[string][]string{}
+	for i, a := range actions {
+		ids[a.OwnerID], paths[a.OwnerID] = append(ids[a.OwnerID], a.ID), append(paths[a.OwnerID], plan.Actions[i].Paths...)
 	}
-	var all edit.Detail
-	for _, view := range undone {
-		detail, _ := edit.DetailOf(view) // it was decoded for the undo
-		all.Files = append(all.Files, detail.Files...)
+	what := "The operator has undone your changes"
+	if request.Redo {
+		what = "The operator has brought back your undone changes"
+	} else if request.Path != "" {
+		what += " to one file"
 	}
-	paths := all.Paths()
-	b.Gate.Tell(grant, fmt.Sprintf("%s undone by the operator. Read the %d file(s) again before you rely on them: %.200s",
-		which, len(paths), strings.Join(paths, ", ")))
+	for grantID := range ids {
+		grant, gone := b.Registry.Grant(grantID)
+		if gone != nil {
+			continue
+		}
+		// A command may have changed a secret file, whose name the agent isn't given.
+		files := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths[grantID]))), func(path string) bool {
+			return b.Workspace.Classify(path) == workspace.Secret
+		})
+		b.Gate.Tell(grant, fmt.Sprintf("%s (%s). Read these %d file(s) again before you rely on them: %.1000s",
+			what, journal.List(ids[grantID]), len(files), journal.List(files)))
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -25,7 +26,7 @@ func TestPipesNeverBlock(t *testing.T) {
 	refused(t, err, fault.Invalid, "a pipe")
 	_, err = w.OpenFile("pipe")
 	refused(t, err, fault.Invalid, "a pipe")
-	if w.Mkdir("pipe/a") == nil || w.SyncDir("pipe") == nil {
+	if w.Mkdir("pipe/a", 0o777) == nil || w.SyncDir("pipe") == nil {
 		t.Error("a pipe passed for a folder")
 	}
 	if _, entries, err := w.List("."); err != nil || len(entries) != 2 || !entries[1].Special {
@@ -36,7 +37,7 @@ func TestPipesNeverBlock(t *testing.T) {
 func TestLoadKeepsEveryModeBit(t *testing.T) {
 	w := open(t, nil)
 	for name, mode := range map[string]fs.FileMode{"a": 0o750 | fs.ModeSetuid, "b": 0o444} {
-		must(t, w.CreateSynced(name, nil, workspace.Traits{Mode: mode}))
+		must(t, w.CreateSynced(name, strings.NewReader(""), workspace.Traits{Mode: mode}))
 		if file, err := w.Load(name); err != nil || file.Mode != mode {
 			t.Errorf("got %v, %v; want %v", file.Mode, err, mode)
 		}
@@ -69,7 +70,7 @@ func TestFolderSwappedForALinkRedirectsNothing(t *testing.T) {
 		if file, _ := w.Load("d/config"); string(file.Data) == "private" {
 			t.Fatal("a secret was read")
 		}
-		_ = w.Mkdir("d/hooks")
+		_ = w.Mkdir("d/hooks", 0o777)
 	}
 	if _, err := os.Stat(filepath.Join(w.Root(), ".git", "hooks")); err == nil {
 		t.Error("a secret folder was written")

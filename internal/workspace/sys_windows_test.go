@@ -57,7 +57,7 @@ func TestJunctions(t *testing.T) {
 		_, err := w.Load(name)
 		refused(t, err, fault.Forbidden, words)
 	}
-	if w.Mkdir("git/hooks") == nil {
+	if w.Mkdir("git/hooks", 0o777) == nil {
 		t.Error("a write went through a junction")
 	}
 	if root := openAt(t, filepath.Join(w.Root(), "lib")).Root(); root != filepath.Join(w.Root(), "src") {

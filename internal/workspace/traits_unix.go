@@ -14,38 +14,49 @@ import (
 // These attributes vouch for a file's bytes, and must not outlive them.
 var boundToContent = []string{"security.capability", "security.ima", "security.evm"}
 
-// imitate gives file the owner, group and extended attributes of the file at
-// like. On Linux those include its access list.
-func (w *Workspace) imitate(_ string, file *os.File, like string) error {
-	return w.inFolder(like, func(dir *os.File, name string) error {
-		model, err := openFileAt(dir, name)
+// Ownership returns the owner, group and extended attributes of a regular file,
+// or nil if they can't be read. On Linux the attributes include its access list.
+func (w *Workspace) Ownership(rel string) (found *Ownership) {
+	_ = w.inFolder(rel, func(dir *os.File, name string) error {
+		file, err := openFileAt(dir, name)
 		if err != nil {
 			return err
 		}
-		defer func() { _ = model.Close() }()
+		defer func() { _ = file.Close() }()
 		var status unix.Stat_t
-		if err := unix.Fstat(int(model), &status); err != nil {
+		if err := unix.Fstat(int(file), &status); err != nil {
 			return err
 		}
-		// Apart, as a member of the group may set that, though not the owner.
-		return errors.Join(file.Chown(-1, int(status.Gid)), copyAttributes(int(model), int(file.Fd())), file.Chown(int(status.Uid), -1))
+		found = &Ownership{User: int(status.Uid), Group: int(status.Gid), Attributes: map[string][]byte{}}
+		names, err := sized(func(room []byte) (int, error) { return unix.Flistxattr(int(file), room) })
+		for name := range strings.SplitSeq(string(names), "\x00") {
+			if name == "" || slices.Contains(boundToContent, name) {
+				continue
+			}
+			if value, err := sized(func(room []byte) (int, error) { return unix.Fgetxattr(int(file), name, room) }); err == nil {
+				found.Attributes[name] = value
+			}
+		}
+		return err
 	})
+	return found
 }
 
-func copyAttributes(from, to int) error {
-	_ = unix.Fremovexattr(to, "system.posix_acl_access") // the folder's default, if it has one
-	names, failed := sized(func(room []byte) (int, error) { return unix.Flistxattr(from, room) })
-	for name := range strings.SplitSeq(string(names), "\x00") {
-		if name == "" || slices.Contains(boundToContent, name) {
-			continue
-		}
-		value, err := sized(func(room []byte) (int, error) { return unix.Fgetxattr(from, name, room) })
-		if err == nil {
-			err = unix.Fsetxattr(to, name, value, 0)
-		}
-		failed = errors.Join(failed, err)
+func (w *Workspace) imitate(_ string, file *os.File, like string) error {
+	return w.Ownership(like).giveTo(file)
+}
+
+func (o *Ownership) giveTo(file *os.File) error {
+	if o == nil {
+		return nil
 	}
-	return failed
+	// Apart from the owner, as a member of the group may set that, though not the owner.
+	failed := file.Chown(-1, o.Group)
+	_ = unix.Fremovexattr(int(file.Fd()), "system.posix_acl_access") // the folder's default, if it has one
+	for name, value := range o.Attributes {
+		failed = errors.Join(failed, unix.Fsetxattr(int(file.Fd()), name, value, 0))
+	}
+	return errors.Join(failed, file.Chown(o.User, -1))
 }
 
 // sized makes a call that, given no room, says how much it needs.

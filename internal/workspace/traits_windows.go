@@ -79,3 +79,8 @@ func setOwner(file windows.Handle, from *windows.SECURITY_DESCRIPTOR) error {
 	return windows.SetSecurityInfo(file, windows.SE_FILE_OBJECT,
 		windows.OWNER_SECURITY_INFORMATION|windows.GROUP_SECURITY_INFORMATION, owner, group, nil, nil)
 }
+
+// Ownership returns nil, as Windows has none to keep.
+func (w *Workspace) Ownership(string) *Ownership { return nil }
+
+func (*Ownership) giveTo(*os.File) error { return nil }

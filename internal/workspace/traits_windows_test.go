@@ -2,6 +2,7 @@ package workspace_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"golang.org/x/sys/windows"
@@ -14,7 +15,7 @@ func TestAReplacementStaysHidden(t *testing.T) {
 	name, err := windows.UTF16PtrFromString(filepath.Join(w.Root(), "old"))
 	must(t, err)
 	must(t, windows.SetFileAttributes(name, windows.FILE_ATTRIBUTE_HIDDEN))
-	must(t, w.CreateSynced("draft", []byte("new"), workspace.Traits{Mode: 0o666, Like: "old"}))
+	must(t, w.CreateSynced("draft", strings.NewReader("new"), workspace.Traits{Mode: 0o666, Like: "old"}))
 	must(t, w.Rename("draft", "old"))
 	attributes, err := windows.GetFileAttributes(name)
 	if must(t, err); attributes&windows.FILE_ATTRIBUTE_HIDDEN == 0 {
@@ -38,7 +39,7 @@ func TestAReplacementKeepsTheAccessList(t *testing.T) {
 	if listOf("old") == listOf("plain") {
 		t.Skip("this file system keeps no access lists")
 	}
-	must(t, w.CreateSynced("draft", []byte("new"), workspace.Traits{Mode: 0o666, Like: "old"}))
+	must(t, w.CreateSynced("draft", strings.NewReader("new"), workspace.Traits{Mode: 0o666, Like: "old"}))
 	if got, want := listOf("draft"), listOf("old"); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -2,13 +2,14 @@ package workspace
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
 	"time"
 )
 
-// The methods in this file are the steps from which a patch is written. They
+// The methods in this file are the steps from which a changeset is written. They
 // take paths that [Workspace.Resolve] has already judged, follow no link, and
 // return the errors of package os.
 
@@ -23,11 +24,13 @@ type Traits struct {
 	// Like names a file whose owner, group, attributes and access list are
 	// copied, as far as the system allows.
 	Like string
+	// Owner is given to it likewise, if there is no such file.
+	Owner *Ownership
 }
 
 // CreateSynced writes a new file with the given traits, and syncs it. It fails
 // if the name is taken, and leaves nothing behind when it fails.
-func (w *Workspace) CreateSynced(rel string, data []byte, traits Traits) error {
+func (w *Workspace) CreateSynced(rel string, content io.Reader, traits Traits) error {
 	return w.inParent(rel, func(dir *os.Root, name string) error {
 		file, err := dir.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, traits.Mode.Perm())
 		if err != nil {
@@ -35,8 +38,10 @@ func (w *Workspace) CreateSynced(rel string, data []byte, traits Traits) error {
 		}
 		if traits.Like != "" { // first, so that the bytes are never open to more readers
 			_ = w.imitate(rel, file, traits.Like) // best effort: only root may give a file away
+		} else {
+			_ = traits.Owner.giveTo(file)
 		}
-		if err := errors.Join(fill(file, data, traits), file.Close()); err != nil {
+		if err := errors.Join(fill(file, content, traits), file.Close()); err != nil {
 			return errors.Join(err, dir.Remove(name))
 		}
 		return nil
@@ -55,8 +60,8 @@ func (w *Workspace) inFolder(rel string, do func(dir *os.File, name string) erro
 	})
 }
 
-func fill(file *os.File, data []byte, traits Traits) error {
-	if _, err := file.Write(data); err != nil {
+func fill(file *os.File, content io.Reader, traits Traits) error {
+	if _, err := io.Copy(file, content); err != nil {
 		return err
 	}
 	if traits.Umask {
@@ -71,18 +76,7 @@ func fill(file *os.File, data []byte, traits Traits) error {
 
 // Rename moves a file, replacing any at the new name.
 func (w *Workspace) Rename(from, to string) error {
-	var dirs [2]*os.File
-	for i, rel := range []string{from, to} {
-		err := w.inParent(rel, func(dir *os.Root, _ string) (err error) {
-			dirs[i], err = dir.Open(".")
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		defer func() { _ = dirs[i].Close() }()
-	}
-	return patiently(func() error { return w.rename(dirs[0], dirs[1], from, to) })
+	return w.between(from, to, func(fromDir, toDir *os.File) error { return w.rename(fromDir, toDir, from, to) })
 }
 
 // Remove deletes a file or an empty folder.
@@ -92,9 +86,27 @@ func (w *Workspace) Remove(rel string) error {
 	})
 }
 
-// Mkdir creates one folder, whose parent must exist.
-func (w *Workspace) Mkdir(rel string) error {
-	return w.inParent(rel, func(dir *os.Root, name string) error { return dir.Mkdir(name, fs.ModePerm) })
+// Mkdir creates one folder, whose parent must exist. The umask narrows its mode.
+func (w *Workspace) Mkdir(rel string, mode fs.FileMode) error {
+	return w.inParent(rel, func(dir *os.Root, name string) error { return dir.Mkdir(name, mode.Perm()) })
+}
+
+// Symlink creates a symbolic link.
+func (w *Workspace) Symlink(target, rel string) error {
+	return w.inParent(rel, func(dir *os.Root, name string) error { return dir.Symlink(target, name) })
+}
+
+// ChmodFolder sets a folder's mode, where folders have one.
+func (w *Workspace) ChmodFolder(rel string, mode fs.FileMode) error {
+	if onWindows {
+		return nil
+	}
+	return w.inParent(rel, func(dir *os.Root, name string) error {
+		if info, err := dir.Lstat(name); err != nil || !info.IsDir() {
+			return errors.Join(err, ErrLink)
+		}
+		return dir.Chmod(name, mode)
+	})
 }
 
 // Lstat describes a file, a folder, or a link itself.

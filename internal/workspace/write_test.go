@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"arenabridge/internal/workspace"
@@ -13,10 +14,10 @@ import (
 
 func TestWriteSteps(t *testing.T) {
 	w := open(t, files{"old.txt": "old"})
-	must(t, w.Mkdir("a"))
-	must(t, w.Mkdir("a/b"))
-	must(t, w.CreateSynced("a/b/draft", []byte("new"), workspace.Traits{Mode: 0o777}))
-	if err := w.CreateSynced("a/b/draft", nil, workspace.Traits{Mode: 0o600}); !errors.Is(err, fs.ErrExist) {
+	must(t, w.Mkdir("a", 0o777))
+	must(t, w.Mkdir("a/b", 0o777))
+	must(t, w.CreateSynced("a/b/draft", strings.NewReader("new"), workspace.Traits{Mode: 0o777}))
+	if err := w.CreateSynced("a/b/draft", strings.NewReader(""), workspace.Traits{Mode: 0o600}); !errors.Is(err, fs.ErrExist) {
 		t.Errorf("creating over a file: %v", err)
 	}
 	must(t, w.Rename("a/b/draft", "a/b/final"))
@@ -42,14 +43,14 @@ func TestWriteStepsFollowNoLink(t *testing.T) {
 	w := open(t, files{".git/config": "kept", "mine.txt": "mine"})
 	link(t, w.Root(), files{"in": ".git", "out": "..", "dangling": "made.txt"})
 	for step, err := range map[string]error{
-		"create inside":  w.CreateSynced("in/made.txt", nil, workspace.Traits{Mode: 0o600}),
-		"create outside": w.CreateSynced("out/made.txt", nil, workspace.Traits{Mode: 0o600}),
-		"create above":   w.CreateSynced("../made.txt", nil, workspace.Traits{Mode: 0o600}),
-		"create at link": w.CreateSynced("dangling", nil, workspace.Traits{Mode: 0o600}),
+		"create inside":  w.CreateSynced("in/made.txt", strings.NewReader(""), workspace.Traits{Mode: 0o600}),
+		"create outside": w.CreateSynced("out/made.txt", strings.NewReader(""), workspace.Traits{Mode: 0o600}),
+		"create above":   w.CreateSynced("../made.txt", strings.NewReader(""), workspace.Traits{Mode: 0o600}),
+		"create at link": w.CreateSynced("dangling", strings.NewReader(""), workspace.Traits{Mode: 0o600}),
 		"rename to":      w.Rename("mine.txt", "in/config"),
 		"rename from":    w.Rename("in/config", "made.txt"),
 		"remove":         w.Remove("in/config"),
-		"mkdir":          w.Mkdir("in/hooks"),
+		"mkdir":          w.Mkdir("in/hooks", 0o777),
 		"sync":           w.SyncDir("in"),
 	} {
 		if err == nil {

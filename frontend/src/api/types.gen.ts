@@ -40,9 +40,13 @@ export interface Action {
   text?: string;
   error?: FaultError;
   exit_code?: number;
+  before_undo?: string;
   warnings?: ActionWarning[];
   note?: string;
   comments?: ActionComment[];
+  can_undo: boolean;
+  can_redo: boolean;
+  backups_pruned?: boolean;
   traits: ActionTraits;
   pairing?: PairingPairingDetail;
   patch?: Patch;
@@ -91,7 +95,6 @@ export interface ApproveRequest {
   tier?: string;
   remember?: boolean;
   always?: boolean;
-  message?: string;
   note?: string;
   comments?: ActionComment[];
   only?: Record<string, number[]>;
@@ -190,6 +193,12 @@ export interface ChangeSummary {
 export interface ChangeTexts {
   before: string;
   after: string;
+}
+
+export interface ChangedFile {
+  path: string;
+  change: string;
+  old_path?: string;
 }
 
 export interface ClientConfig {
@@ -658,6 +667,12 @@ export interface Navigation {
   sandboxed: boolean;
 }
 
+export interface NetChange {
+  files: ChangedFile[] | null;
+  diffs?: ChangeDiff[];
+  diff: string;
+}
+
 export interface Operator {
   Absentees(): Promise<Absentee[] | null>;
   AddModel(argument: ModelRequest): Promise<Model>;
@@ -667,6 +682,7 @@ export interface Operator {
   Approve(argument: ApproveRequest): Promise<Action>;
   Cancel(argument: string): Promise<Action>;
   CancelTask(argument: string): Promise<Task>;
+  Changes(argument: string): Promise<NetChange>;
   CheckKeyring(): Promise<void>;
   ClientConfigs(): Promise<ClientConfig[] | null>;
   Codes(): Promise<Code[] | null>;
@@ -708,8 +724,9 @@ export interface Operator {
   Pending(): Promise<Action[] | null>;
   PreviewModel(argument: ModelRequest): Promise<Model>;
   PreviewModelEdit(argument: ModelEdit): Promise<Model>;
-  ProposeCommit(argument: CommitRequest): Promise<Action>;
+  PreviewUndo(argument: UndoRequest): Promise<UndoPreview>;
   ProxyPassword(): Promise<ProxyPassword>;
+  Redo(argument: string): Promise<Action>;
   RememberedCommands(): Promise<CommandPermit[] | null>;
   RemoveLanguageServer(argument: string): Promise<Navigation>;
   RemoveModel(argument: string): Promise<void>;
@@ -739,6 +756,7 @@ export interface Operator {
   SkillsIn(argument: string): Promise<SkillsOffer[] | null>;
   Status(): Promise<Status>;
   Stop(): Promise<void>;
+  TakeBack(argument: UndoRequest): Promise<Action[] | null>;
   Task(argument: string): Promise<Task>;
   Tasks(): Promise<Task[] | null>;
   TestModel(argument: string): Promise<ModelTest>;
@@ -1131,6 +1149,29 @@ export interface UnattendedRequest {
   confirm: boolean;
   grant?: string;
   for?: string;
+}
+
+export interface UndoConflict {
+  path: string;
+  undo: ChangeDiff;
+  since: ChangeDiff;
+}
+
+export interface UndoPreview {
+  actions: string[] | null;
+  diffs?: ChangeDiff[];
+  diff: string;
+  conflicts?: UndoConflict[];
+  digest: string;
+}
+
+export interface UndoRequest {
+  id?: string;
+  grant?: string;
+  since?: boolean;
+  path?: string;
+  redo?: boolean;
+  digest?: string;
 }
 
 export interface Work {

@@ -1,6 +1,6 @@
-// Package edit takes a patch from an agent's request to the disk and back. It
+// Package edit takes a patch from an agent's request to the disk. It
 // plans the patch on the real files, puts it before the operator as an action,
-// writes it through the journal, and undoes it.
+// and has package history write it.
 //
 // Planning, which can be slow, holds no lock that the operator needs. So files
 // may change under a patch at any time, and it is computed again whenever it is
@@ -17,7 +17,7 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
-	"arenabridge/internal/change/journal"
+	"arenabridge/internal/change/history"
 	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/notify"
@@ -38,7 +38,7 @@ var (
 // A Queue holds one workspace's unfinished patches.
 type Queue struct {
 	ws      *workspace.Workspace
-	journal *journal.Journal
+	history *history.History
 	actions *action.Engine
 	changes *notify.Hub
 	reads   readLog
@@ -92,20 +92,12 @@ type Request struct {
 	Fingerprint string
 }
 
-// Open returns a queue whose undo data is in dir. It first finishes or rolls
-// back whatever a crash interrupted, and settles those actions.
-func Open(dir string, ws *workspace.Workspace, actions *action.Engine, changes *notify.Hub) (*Queue, error) {
-	j, err := journal.Open(dir, ws)
-	if err != nil {
-		return nil, err
-	}
-	q := &Queue{ws: ws, journal: j, actions: actions, changes: changes, open: map[string]*draft{}, reads: readLog{byGrant: map[string]map[string]version{}}}
-	if err := q.recover(); err != nil {
-		return nil, err
-	}
+// Open returns a queue whose patches are written into a history.
+func Open(past *history.History, ws *workspace.Workspace, actions *action.Engine, changes *notify.Hub) *Queue {
+	q := &Queue{ws: ws, history: past, actions: actions, changes: changes, open: map[string]*draft{}, reads: readLog{byGrant: map[string]map[string]version{}}}
 	// Without a watcher, a stale patch is still marked whenever it is shown, and refused at the write.
 	q.watcher, _ = ws.Watch(func() { changes.Publish(notify.Actions) })
-	return q, nil
+	return q
 }
 
 // Close waits for a write under way.
@@ -162,6 +154,9 @@ func (q *Queue) Propose(ctx context.Context, grant *access.Grant, request Reques
 // makeRoom ends a stale twin of p, which p would otherwise join and share the
 // fate of, and refuses p if its grant holds too much memory already.
 func (q *Queue) makeRoom(p *draft) error {
+	if err := q.history.RoomFor(p.set); err != nil {
+		return err
+	}
 	held := 0
 	var twins []string
 	q.mu.Lock()

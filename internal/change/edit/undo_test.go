@@ -30,7 +30,7 @@ func TestUndoIsRecordedAndTheAgentIsToldOnce(t *testing.T) {
 	}
 }
 
-func TestAGrantsPatchesAreUndoneLatestFirstAfterARestart(t *testing.T) {
+func TestAGrantsPatchesAreUndoneAllOrNothingAfterARestart(t *testing.T) {
 	before := files{"a.txt": "1\n", "b.txt": "b\n"}
 	h := hosttest.Start(t, before)
 	agent := h.Pair("code")
@@ -41,10 +41,10 @@ func TestAGrantsPatchesAreUndoneLatestFirstAfterARestart(t *testing.T) {
 	h.Restart()
 
 	h.Write("b.txt", "mine\n")
-	if _, err := h.Operator.UndoRun(agent.GrantID); fault.CodeOf(err) != fault.Conflict || !strings.Contains(err.Error(), "latest 2 patches") {
+	if _, err := h.Operator.UndoRun(agent.GrantID); fault.CodeOf(err) != fault.Conflict || !strings.Contains(err.Error(), ": b.txt.") {
 		t.Errorf("got %v", err)
 	}
-	wantTree(t, h, files{"a.txt": "1\n", "b.txt": "mine\n"})
+	wantTree(t, h, files{"a.txt": "0\n1\n2\n", "b.txt": "mine\n"})
 	h.Write("b.txt", "B\n")
 	_, err := h.Operator.UndoRun(agent.GrantID)
 	hosttest.Check(t, err)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"arenabridge/internal/action"
-	"arenabridge/internal/change/journal"
+	"arenabridge/internal/change/history"
 	"arenabridge/internal/platform/ledger"
 )
 
@@ -65,8 +65,8 @@ func (q *Queue) apply(ctx context.Context, p *draft, approved *revision, amendme
 			return action.Failure(err), true
 		}
 	}
-	err := q.journal.Apply(p.id, approved.set)
-	if errors.Is(err, journal.ErrUnknown) {
+	err := q.history.Apply(p.id, approved.set)
+	if errors.Is(err, history.ErrUnknown) {
 		return action.Outcome{Status: action.Unknown, Err: err}, true
 	} else if err != nil {
 		return action.Failure(err), true

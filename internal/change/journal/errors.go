@@ -5,22 +5,32 @@ import "arenabridge/internal/platform/fault"
 // ErrUnknown is matched by the error of a write that could be neither finished
 // nor rolled back.
 var ErrUnknown = fault.Define(fault.Internal, "journal.unknown",
-	"Writing patch {id} failed and could not be taken back in full ({cause}). These files may or may not hold it: {files}.",
-	"Check those files. Both versions of each are kept; undo the patch to restore them.")
+	"Writing the change {id} failed and could not be taken back in full ({cause}). These files may or may not hold it: {files}.",
+	"Check those files. Both versions of each are kept; undo the change to restore them.")
 
+// The errors that the callers of a journal look for, or give themselves.
 var (
-	errStale = fault.Define(fault.Conflict, "journal.stale",
+	ErrStale = fault.Define(fault.Conflict, "journal.stale",
 		"Nothing was written, because these files have changed since the preview: {files}.",
 		"Read them again and make a new patch.")
-	errChanged = fault.Define(fault.Conflict, "journal.changed",
-		"Nothing was undone, because these files have changed since the patch: {files}.",
-		"Undo the later changes first, newest first.")
+	ErrReadOnly = fault.Define(fault.Forbidden, "journal.read_only",
+		"Nothing was changed, because {path} is read-only.",
+		"Make it writable and try again.")
+	ErrNotApplied = fault.Define(fault.NotFound, "journal.not_applied",
+		"No change by {id} is on record in this folder.",
+		"Check the id, and that it changed files here.")
+	ErrPruned = fault.Define(fault.NotFound, "journal.pruned",
+		"The backups of {id} have been pruned, so it can no longer be undone.",
+		"Restore its files from version control or another backup.")
+)
+
+var (
 	errOccupied = fault.Define(fault.Conflict, "journal.occupied",
 		"Nothing was changed, because another file or a folder that is not empty is in the way at {path}.",
 		"Move it away and try again.")
-	errReadOnly = fault.Define(fault.Forbidden, "journal.read_only",
-		"Nothing was changed, because {path} is read-only.",
-		"Make it writable and try again.")
+	errRead = fault.Define(fault.Unavailable, "journal.read",
+		"Nothing was changed, because {path} could not be read: {cause}.",
+		"Check its permissions, and try again.")
 	errWrite = fault.Define(fault.Unavailable, "journal.write",
 		"Nothing was changed, because {path} could not be written: {cause}.",
 		"Close any program that has it open, check its permissions and the free space on the disk, and try again.")
@@ -31,18 +41,9 @@ var (
 		"The backups in {path} are in format {format}, which this version of ArenaBridge does not know.",
 		"Update ArenaBridge. The backups have not been touched.")
 	errDamaged = fault.Define(fault.Unavailable, "journal.damaged",
-		"The backup of patch {id} can't be read: {cause}.",
+		"A backup can't be read: {cause}.",
 		"Restore its files from version control or another backup.")
 	errRepeated = fault.Define(fault.Conflict, "journal.repeated",
-		"Patch {id} has been written once already.",
+		"The change {id} has been written once already.",
 		"Make a new patch.")
-	errUndone = fault.Define(fault.Conflict, "journal.undone",
-		"Patch {id} has been undone already.",
-		"To have its changes back, ask for the patch again.")
-	errNotApplied = fault.Define(fault.NotFound, "journal.not_applied",
-		"This workspace has no backup of patch {id}.",
-		"Check the id, and that the patch was applied in this workspace.")
-	errPruned = fault.Define(fault.NotFound, "journal.pruned",
-		"The backups of patch {id} have been pruned, so it can no longer be undone.",
-		"Restore its files from version control or another backup.")
 )

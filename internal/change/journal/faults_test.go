@@ -2,9 +2,13 @@ package journal
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
+
+	"arenabridge/internal/change"
+	"arenabridge/internal/platform/fault"
 )
 
 var (
@@ -21,25 +25,25 @@ var (
 
 // An operation takes a workspace between oldTree and newTree.
 type operation struct {
-	name               string
-	from, to           tree
-	fromState, toState State
-	prepare            func(*rig) (run func() error)
+	name, id string
+	from, to tree
+	prepare  func(*rig) (run func() error)
 }
 
 var operations = []operation{
-	{"apply", oldTree, newTree, NotApplied, Applied, func(r *rig) func() error {
+	{"apply", "p", oldTree, newTree, func(r *rig) func() error {
 		writes := r.writesTo(newTree)
 		return func() error { return r.Apply("p", writes) }
 	}},
-	{"undo", newTree, oldTree, Applied, Undone, func(r *rig) func() error {
+	{"undo", "p-undo", newTree, oldTree, func(r *rig) func() error {
 		r.interpose(func(string, string) error { return nil })
 		must(r.t, r.Apply("p", r.writesTo(newTree)))
-		return func() error { return r.Undo("p") }
+		inverse := r.inverse("p")
+		return func() error { return r.Journal.Apply("p-undo", inverse, Label{}) }
 	}},
 }
 
-func isRead(step string) bool { return step == "load" || step == "lstat" }
+func isRead(step string) bool { return step == "look" }
 
 // failAt fails the nth step from now.
 func (r *rig) failAt(n int) (reached *bool) {
@@ -83,7 +87,7 @@ func atEveryStep(t *testing.T, try func(r *rig, op operation, run func() error, 
 			n := 0
 			t.Cleanup(func() { t.Log("steps tried:", n) })
 			for run := op.prepare(r); try(r, op, run, n); n++ {
-				if r.State("p") != op.fromState { // or else the next try is also the retry
+				if r.State(op.id) != NotApplied { // or else the next try is also the retry
 					r = newRig(t, oldTree)
 					run = op.prepare(r)
 				}
@@ -102,16 +106,16 @@ func (r *rig) recovered(op operation) {
 	r.interpose(func(string, string) error { return nil })
 	recoveries, err := r.Recover()
 	must(r.t, err)
-	state := r.State("p")
+	state := r.State(op.id)
 	for _, recovery := range recoveries {
 		if recovery.Outcome != state || recovery.Err != nil || recovery.Changed != nil {
 			r.t.Fatalf("recovery says %+v, and the state is %s", recovery, state)
 		}
 	}
-	if state == op.toState {
+	if state == Applied {
 		r.expect(op.to)
 	} else {
-		r.expectState("p", op.fromState)
+		r.expectState(op.id, NotApplied)
 		r.expect(op.from)
 	}
 }
@@ -122,10 +126,10 @@ func TestAFaultAtAnyStepLeavesAllOrNothing(t *testing.T) {
 		switch err := run(); {
 		case err == nil:
 			r.expect(op.to)
-			r.expectState("p", op.toState)
+			r.expectState(op.id, Applied)
 		case *reached && !errors.Is(err, ErrUnknown):
 			r.expect(op.from)
-			r.expectState("p", op.fromState)
+			r.expectState(op.id, NotApplied)
 		default:
 			r.t.Fatal(err)
 		}
@@ -142,7 +146,7 @@ func TestACrashAtAnyStepIsRecovered(t *testing.T) {
 			r.expect(op.from)
 		}
 		r.recovered(op)
-		if r.State("p") != op.fromState && op.toState == Applied { // a finished apply can be undone
+		if r.State(op.id) != NotApplied && op.id == "p" { // a finished apply can be undone
 			must(r.t, r.Undo("p"))
 			r.expect(oldTree)
 		}
@@ -194,18 +198,14 @@ func TestRecoveryLeavesWhatAPersonWrote(t *testing.T) {
 			}
 			r.expect(c.want)
 			r.expectState("p", Unknown)
-			versions, err := r.Versions("p")
-			if must(t, err); versions[0].Before.Hash != digest([]byte("a1")) || versions[0].After.Hash != digest([]byte("a2")) {
+			versions, err := r.Set("p")
+			if must(t, err); versions[0].Before.Hash != change.Bytes([]byte("a1"), 0).Hash || versions[0].After.Hash != change.Bytes([]byte("a2"), 0).Hash {
 				t.Errorf("the versions are %+v", versions[0])
 			}
 			if again, err := r.Recover(); err != nil || len(again) > 0 {
 				t.Errorf("a second recovery gave %v, %v", again, err)
 			}
 
-			r.refused(r.Undo("p"), errChanged, ": a.")
-			r.write(tree{"a": "a2"})
-			must(t, r.Undo("p"))
-			r.expect(original)
 		})
 	}
 }
@@ -218,19 +218,71 @@ func TestAnEditDuringTheWriteIsKept(t *testing.T) {
 		}
 		return nil
 	})
-	r.refused(r.Apply("p", r.writesTo(tree{"a": "a2", "b": "b2"})), errStale, ": b.")
+	r.refused(r.Apply("p", r.writesTo(tree{"a": "a2", "b": "b2"})), ErrStale, ": b.")
 	r.expect(tree{"a": "a1", "b": "mine"})
 	r.expectState("p", NotApplied)
 }
 
+func TestASaveBetweenTheCheckAndTheRenameIsKept(t *testing.T) {
+	for name, c := range map[string]struct {
+		start, end tree
+		step       string
+	}{
+		"replaced": {tree{"a": "1", "b": "1"}, tree{"a": "2", "b": "2"}, "rename"},
+		"deleted":  {tree{"a": "1", "b": "1"}, tree{}, "take"},
+		"created":  {tree{"a": "1"}, tree{"a": "2", "b": "2"}, "rename"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r, saved := newRig(t, c.start), false
+			set := r.writesTo(c.end)
+			r.interpose(func(step, name string) error {
+				if step == c.step && name == "b" && !saved {
+					saved = true
+					r.write(tree{"b": "mine"})
+				}
+				return nil
+			})
+			if err := r.Apply("p", set); fault.CodeOf(err) != fault.Conflict {
+				t.Errorf("got %v, want a conflict", err)
+			}
+			r.expect(tree{"a": "1", "b": "mine"})
+		})
+	}
+}
+
+func TestASaveThatACrashLeftDisplacedIsKeptBesideItsFile(t *testing.T) {
+	r, swapped := newRig(t, tree{"a": "1"}), false
+	r.interpose(func(step, _ string) error {
+		if swapped {
+			return errDead
+		} else if swapped = step == "rename"; swapped {
+			r.write(tree{"a": "mine"})
+		}
+		return nil
+	})
+	r.refused(r.Apply("p", r.writesTo(tree{"a": "2"})), ErrUnknown, "a")
+	r.restart()
+	_, err := r.Recover()
+	must(t, err)
+	if got := slices.Sorted(maps.Values(r.tree())); !slices.Equal(got, []string{"2", "mine"}) {
+		t.Errorf("got %q, want the patch's version and the save", r.tree())
+	}
+}
+
 // Unlike a passing fault, these last through the rollback.
 func TestALastingFaultLeavesTheWorkspaceAsItWas(t *testing.T) {
+	staged := false
 	for name, fails := range map[string]func(step, name string) bool{
-		"full disk":       func(step, _ string) bool { return step == "create" || step == "mkdir" },
+		"full disk": func(step, _ string) bool { return step == "create" || step == "mkdir" },
+		// Going back must need no new file either.
+		"no inodes left": func(step, name string) bool {
+			staged = staged || step == "take"
+			return staged && (step == "create" || name == "made/deep" && step == "mkdir")
+		},
 		"full state disk": func(step, _ string) bool { return step == "record" },
 		"held file":       func(step, name string) bool { return step == "rename" && name == "edit" },
 		"read-only disk": func(step, _ string) bool {
-			return slices.Contains([]string{"create", "mkdir", "rename", "remove"}, step)
+			return slices.Contains([]string{"create", "mkdir", "rename", "take", "remove"}, step)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -261,7 +313,7 @@ func TestSyncsComeBeforeWhatReliesOnThem(t *testing.T) {
 		return nil
 	})
 	must(t, r.Apply("p", r.writesTo(tree{"d/a": "new"})))
-	want := []string{"record", "mark", "sync records", "create", "rename", "sync", "sync", "mark", "sync records"}
+	want := []string{"record", "mark", "sync records", "create", "stage", "rename", "remove", "sync", "mark", "sync records"}
 	if !slices.Equal(steps, want) {
 		t.Errorf("got %q, want %q", steps, want)
 	}

@@ -1,142 +1,188 @@
 package journal
 
 import (
-	"bytes"
-	"errors"
+	"io"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
-	"strings"
 
+	"arenabridge/internal/change"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
 )
 
-// A sighting is what stands at an entry's path.
-type sighting struct {
-	file     workspace.File
-	foreign  bool // a link, or something else that no patch wrote
-	occupied bool // no file of this name, but a folder, or a name that differs in case
+// special is the kind of a pipe, a socket or a device, which no changeset holds.
+const special change.Kind = "special"
+
+// onDisk is the store of a file as it is now.
+type onDisk struct {
+	files Files
+	path  string
 }
 
-func look(files Files, name string) (sighting, error) {
-	file, err := files.Load(name)
+func (d onDisk) Open(string) (io.ReadCloser, error) { return d.files.Content(d.path) }
+
+func look(files Files, name string) (change.Version, error) {
+	seen, err := files.Inspect(name)
 	switch {
-	case err == nil && file.Path == name:
-		return sighting{file: file}, nil
-	case err == nil && strings.EqualFold(file.Path, name) && !file.Link:
-		if path.Base(file.Path) == path.Base(name) { // only a folder is spelled otherwise
-			return sighting{file: file}, nil
-		}
-		return sighting{occupied: true}, nil
-	case err == nil || fault.CodeOf(err) == fault.TooLarge:
-		return sighting{foreign: true}, nil
-	case fault.CodeOf(err) != fault.Invalid:
-		return sighting{}, err
+	case err != nil:
+		return change.Version{}, errRead.With("path", workspace.Spell(name)).Because(reason(err))
+	case !seen.Exists:
+		return change.Version{}, nil
+	case seen.Kind == fs.ModeDir:
+		return change.FolderWith(seen.Mode), nil
+	case seen.Kind == fs.ModeSymlink:
+		return change.LinkTo(seen.Target), nil
+	case seen.Kind != 0:
+		return change.Version{Kind: special}, nil
 	}
-	// The nearest thing that exists may explain why the name is no file's.
-	for at := name; at != "."; at = path.Dir(at) {
-		info, statErr := files.Lstat(at)
-		switch {
-		case statErr != nil:
-			continue
-		case at == name && info.IsDir(), at != name && info.Mode().IsRegular():
-			return sighting{occupied: true}, nil
-		case !info.IsDir():
-			return sighting{foreign: true}, nil
-		}
-		break
+	return change.Stored(onDisk{files, name}, seen.SHA256, seen.Size, seen.Mode), nil
+}
+
+// isLeaf reports whether v is a file or a link: something with content to lose.
+// Folders are made and removed as far as they can be, and are never in conflict.
+func isLeaf(v change.Version) bool { return v.Exists() && v.Kind != change.Folder }
+
+func holds(now, v change.Version) bool { return now.SameContent(v) || !isLeaf(now) && !isLeaf(v) }
+
+// modeFor returns the mode to give f's file. A mode that f does not change
+// stays as it is now, even if a person has changed it.
+func modeFor(f change.File, now change.Version) fs.FileMode {
+	if now.Kind == f.After.Kind && f.Before.Kind == f.After.Kind && f.Before.Mode == f.After.Mode {
+		return now.Mode
 	}
-	return sighting{}, err
+	return f.After.Mode
 }
 
-// holds reports whether the sighting has v's bytes, or like v is no file.
-func (s sighting) holds(v *version) bool {
-	return !s.foreign && s.file.Exists == (v != nil) && (v == nil || bytes.Equal(s.file.Data, v.data))
-}
-
-// modeOn returns the mode to give e's file on a side. A mode that the patch does
-// not change stays as it is now, even if a person has changed it.
-func (s sighting) modeOn(e *entry, to side) fs.FileMode {
-	if from := e.on(to.other()); s.file.Exists && from != nil && from.Mode == e.on(to).Mode {
-		return s.file.Mode
-	}
-	return e.on(to).Mode
-}
-
-// reached reports whether e's file needs nothing done to be on a side.
-func (s sighting) reached(e *entry, to side) bool {
-	return s.holds(e.on(to)) && (e.on(to) == nil || s.modeOn(e, to) == s.file.Mode || !s.holds(e.on(to.other())))
-}
-
-// A survey sorts entries by where their files stand.
+// A survey sorts a transfer's files, by index, by where they stand.
 type survey struct {
-	pending  []*entry // still on the side that the transfer leaves
-	arrived  []string // on the side that it goes to, and not on the other
-	changed  []string // on neither
+	pending  []int    // still as they were before
+	folders  []int    // neither a file nor a link on either side
+	arrived  []string // as they are to be, and not as they were
+	changed  []string // neither
 	readOnly []string
 }
 
-func (t transfer) survey(entries []*entry) (survey, error) {
+// toDo returns the files that a transfer has yet to take across.
+func (s survey) toDo() []int {
+	return slices.Sorted(slices.Values(slices.Concat(s.pending, s.folders)))
+}
+
+func (t transfer) survey(indexes []int) (survey, error) {
 	var found survey
-	for _, e := range entries {
-		seen, err := look(t.files, e.Path)
-		switch left := !seen.holds(e.on(t.to.other())); {
+	for _, i := range indexes {
+		f := t.set[i]
+		if !isLeaf(f.Before) && !isLeaf(f.After) {
+			found.folders = append(found.folders, i)
+			continue
+		}
+		now, err := look(t.files, f.Path)
+		switch left, there := !holds(now, f.Before), holds(now, f.After); {
 		case err != nil:
 			return survey{}, err
-		case seen.reached(e, t.to):
-			if left {
-				found.arrived = append(found.arrived, e.Path)
-			}
+		case left && there:
+			found.arrived = append(found.arrived, f.Path)
 		case left:
-			found.changed = append(found.changed, e.Path)
-		default:
-			found.pending = append(found.pending, e)
-			if seen.file.Exists && seen.file.Mode&0o200 == 0 {
-				found.readOnly = append(found.readOnly, e.Path)
+			found.changed = append(found.changed, f.Path)
+			continue
+		case !there || modeFor(f, now) != now.Mode:
+			found.pending = append(found.pending, i)
+			if now.Kind == change.Regular && now.Mode&0o200 == 0 {
+				found.readOnly = append(found.readOnly, f.Path)
 			}
+			continue
+		}
+		if f.After.Kind == change.Folder { // its folder may be yet to make
+			found.folders = append(found.folders, i)
 		}
 	}
 	return found, nil
 }
 
-// check returns the entries to transfer, or refuses with conflict if any file
-// has left its side. With halfway set, some may have arrived already.
-func (t transfer) check(conflict *fault.Error, halfway bool) ([]*entry, error) {
-	found, err := t.survey(t.record.Files)
-	if !halfway {
-		found.changed = slices.Sorted(slices.Values(append(found.changed, found.arrived...)))
-	}
-	switch {
+// check returns the files to transfer, or refuses if any is no longer as it was.
+func (t transfer) check() ([]int, error) {
+	found, err := t.survey(t.all())
+	switch stale := slices.Sorted(slices.Values(append(found.changed, found.arrived...))); {
 	case err != nil:
 		return nil, err
-	case len(found.changed) > 0:
-		return nil, conflict.With("files", list(found.changed))
+	case len(stale) > 0:
+		return nil, ErrStale.With("files", List(stale))
+	case !t.patch:
+		return found.toDo(), nil
 	case len(found.readOnly) > 0:
-		return nil, errReadOnly.With("path", found.readOnly[0])
+		return nil, ErrReadOnly.With("path", found.readOnly[0])
 	}
-	return found.pending, nil
+	for _, name := range t.set.Paths() { // the operator may have protected one since it was planned
+		if _, err := t.files.Load(name); fault.CodeOf(err) == fault.Forbidden {
+			return nil, err
+		}
+	}
+	return found.toDo(), nil
 }
 
-// foldersAbove returns the folders that lead to name, from the root down: those
-// that exist, and then those that don't.
-func foldersAbove(files Files, name string) (existing, missing []string, err error) {
-	existing = []string{"."}
-	for i, c := range name {
-		if c != '/' {
-			continue
+// complete returns a set with all that undoing it will need: the folders that
+// it makes or displaces, and the owners of the files that it deletes.
+func complete(set change.Set, files Files) (change.Set, error) {
+	whole := withFolders(set)
+	for _, f := range set {
+		if f.Before.Kind == change.Regular && f.After.Kind != change.Regular {
+			with := whole[f.Path]
+			with.Before.Owner = files.Ownership(f.Path)
+			whole[f.Path] = with
 		}
-		if len(missing) == 0 {
-			info, err := files.Lstat(name[:i])
-			if err == nil && info.IsDir() {
-				existing = append(existing, name[:i])
+	}
+	looked := map[string]bool{".": true}
+	for _, f := range set {
+		for folder := path.Dir(f.Path); f.After.Exists() && !looked[folder]; folder = path.Dir(folder) {
+			looked[folder] = true
+			if _, listed := whole[folder]; listed {
 				continue
 			}
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return nil, nil, writeError(name, err)
+			if now, err := look(files, folder); err != nil {
+				return nil, err
+			} else if !now.Exists() {
+				whole[folder] = change.File{Path: folder, After: anyFolder}
 			}
 		}
-		missing = append(missing, name[:i])
 	}
-	return existing, missing, nil
+	return sorted(whole), nil
+}
+
+// anyFolder is a folder whose mode is left to the umask.
+var anyFolder = change.FolderWith(0)
+
+// withFolders returns set by path, with the folders that trade places with its files.
+func withFolders(set change.Set) map[string]change.File {
+	whole := make(map[string]change.File, len(set))
+	for _, f := range set {
+		whole[f.Path] = f
+	}
+	for _, f := range set {
+		var between []string
+		for folder := path.Dir(f.Path); folder != "." && folder != "/"; folder = path.Dir(folder) {
+			above, listed := whole[folder]
+			if !listed {
+				between = append(between, folder)
+			} else if f.After.Exists() && !above.After.Exists() && isLeaf(above.Before) {
+				above.After = anyFolder
+				whole[folder] = above
+			} else if f.Before.Exists() && !isLeaf(above.Before) && isLeaf(above.After) {
+				if !above.Before.Exists() {
+					above.Before = anyFolder
+				}
+				whole[folder] = above
+				for _, inner := range between {
+					whole[inner] = change.File{Path: inner, Before: anyFolder}
+				}
+			}
+		}
+	}
+	return whole
+}
+
+func sorted(files map[string]change.File) change.Set {
+	set := change.Set(slices.Collect(maps.Values(files)))
+	set.Sort()
+	return set
 }

@@ -1,21 +1,27 @@
-// Package journal writes a set of files all or nothing, and can undo it.
+// Package journal writes a changeset all or nothing, and keeps it for undo.
 //
-// Before the workspace is touched, both versions of every file are synced to a
-// record in a private folder. The new contents are then staged beside their
-// targets, where a full disk shows before anything has changed, and renamed
-// into place one by one.
+// Before the workspace is touched, the changeset is synced to a record in a
+// private folder. The new contents are then staged beside their targets, where a
+// full disk shows before anything has changed, and swapped into place one by
+// one. What comes out is checked, so that a save made in the same instant is
+// not lost, and is kept until the end, so that going back needs no space.
 //
 // The journal keeps no log of its progress. The files are the log: each holds
 // either its old bytes, its new bytes, or something that a person wrote, which
-// is never overwritten. So applying, undoing, rolling back and recovering are
-// all one operation, which takes the files from one side of a record to the
-// other, and which can be interrupted and repeated at any point.
+// is never overwritten. So applying, rolling back and recovering are all one
+// operation, which takes the files from one side of a record to the other, and
+// which can be interrupted and repeated at any point.
+//
+// An undo is one more changeset, with a record of its own. docs/undo-format.md
+// describes what is stored.
 package journal
 
 import (
+	"io"
 	"io/fs"
 	"strings"
 	"sync"
+	"time"
 
 	"arenabridge/internal/change"
 	"arenabridge/internal/workspace"
@@ -24,176 +30,182 @@ import (
 // Files is the part of a [workspace.Workspace] that a journal uses.
 type Files interface {
 	Load(name string) (workspace.File, error)
+	Inspect(rel string) (workspace.Sighting, error)
+	Content(rel string) (io.ReadCloser, error)
+	Ownership(rel string) *workspace.Ownership
 	Lstat(rel string) (fs.FileInfo, error)
-	CreateSynced(rel string, data []byte, traits workspace.Traits) error
+	AwaitWriters(rel string)
+
+	CreateSynced(rel string, content io.Reader, traits workspace.Traits) error
+	Symlink(target, rel string) error
 	Rename(from, to string) error
+	RenameNew(from, to string) error
+	Exchange(staged, target, spare string) error
 	Remove(rel string) error
-	Mkdir(rel string) error
+	Mkdir(rel string, mode fs.FileMode) error
+	ChmodFolder(rel string, mode fs.FileMode) error
 	SyncDir(rel string) error
 }
 
-// A State says what has become of a patch.
+// A State says what has become of a changeset.
 type State string
 
-// The states of a patch.
+// The states.
 const (
 	NotApplied State = "not_applied" // never begun, or rolled back
 	Applied    State = "applied"
-	Undone     State = "undone"
+	Undone     State = "undone"  // only in format 1, where an undo had no record of its own
 	Unknown    State = "unknown" // some files may hold it and some not
 	Pruned     State = "pruned"  // it has a past, but its backups are gone
 )
 
-// A Journal guards the writes to one workspace. It is safe for concurrent use.
-type Journal struct {
-	mu    sync.Mutex
-	files Files
-	store store
+// A Label says what a changeset is. The journal keeps it for its caller.
+type Label struct {
+	// Patch says that an agent wrote it. It may then touch no secret or
+	// read-only file, and the umask narrows the modes of its new files.
+	Patch bool `json:"patch,omitempty"`
+	// Grant and Action are those of the action that made it. Action is as the ledger stores it.
+	Grant  string `json:"grant,omitempty"`
+	Action []byte `json:"-"`
+
+	// An undo takes back the whole of some records, and only Paths of others.
+	Undoes []string `json:"undoes,omitempty"`
+	Trims  []string `json:"trims,omitempty"`
+	Paths  []string `json:"paths,omitempty"`
+	// A redo takes back an undo.
+	Redoes string `json:"redoes,omitempty"`
 }
 
-// Open opens the journal in the folder dir, which it creates if need be. Call
-// [Journal.Recover] before anything else.
-func Open(dir string, files Files) (*Journal, error) {
-	s := store{dir: dir, disk: osDisk{}}
+// An Entry is one record, without its files.
+type Entry struct {
+	ID    string
+	State State
+	Time  time.Time // when it was written; zero in format 1, and once pruned
+	Label
+}
+
+// A Journal guards the writes to one workspace. It is safe for concurrent use.
+type Journal struct {
+	mu    sync.Mutex // one write at a time
+	files Files
+	store *store
+}
+
+// Open opens the journal in the folder dir, which it creates if need be. Content
+// that is in shared is recorded by reference. Call [Journal.Recover] before writing.
+func Open(dir string, files Files, shared change.Store) (*Journal, error) {
+	s := &store{dir: dir, disk: osDisk{}, shared: shared, index: map[string]listing{}}
 	if err := s.prepare(); err != nil {
 		return nil, err
 	}
-	return &Journal{files: files, store: s}, nil
+	return &Journal{files: files, store: s}, s.scan()
 }
 
-// State returns what has become of the patch id.
-func (j *Journal) State(id string) State {
+// State returns what has become of the changeset id. It doesn't wait for a write under way.
+func (j *Journal) State(id string) State { return j.store.find(id).phase.state() }
+
+// Entries returns every record, in no order. It doesn't wait for a write under way.
+func (j *Journal) Entries() []Entry {
+	listed := j.store.list()
+	entries := make([]Entry, len(listed))
+	for i, l := range listed {
+		entries[i] = Entry{ID: l.id, State: l.phase.state(), Time: l.Time, Label: l.Label}
+	}
+	return entries
+}
+
+// Apply makes all of a changeset or none. If a file is no longer as its Before
+// says, the error is a conflict. Unless the error matches [ErrUnknown], a
+// failure leaves the workspace as it was.
+func (j *Journal) Apply(id string, set change.Set, label Label) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	found, err := j.store.phaseOf(id)
-	if err != nil {
-		return Unknown
-	}
-	return found.state()
-}
-
-// Apply makes all of writes or none. If a file is no longer as its Before says,
-// the error is a conflict. Unless the error matches [ErrUnknown], a failure
-// leaves the workspace as it was.
-func (j *Journal) Apply(id string, writes change.Set) error {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	switch found, err := j.store.phaseOf(id); {
-	case err != nil:
-		return err
-	case found != absent:
-		return errRepeated.With("id", id)
-	}
-	r, err := newRecord(id, writes, j.files)
+	set, err := complete(set, j.files)
 	if err != nil {
 		return err
 	}
-	t := transfer{files: j.files, record: r, to: after}
-	pending, err := t.check(errStale, false)
+	r, err := j.store.newRecord(id, set, label)
 	if err != nil {
 		return err
 	}
-	if err := j.store.create(r); err != nil {
-		return err
-	}
-	return j.run(t, pending, absent, applying, applied)
-}
-
-// Undo puts back every file of the patch id, or none. It also takes back what
-// was written of a patch whose state is [Unknown].
-func (j *Journal) Undo(id string) error {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	r, from, err := j.open(id)
+	t := newTransfer(j.files, r)
+	pending, err := t.check()
 	if err != nil {
 		return err
 	}
-	if from == undone {
-		return errUndone.With("id", id)
-	}
-	t := transfer{files: j.files, record: r, to: before}
-	pending, err := t.check(errChanged, from != applied)
-	if err != nil {
+	if err := j.store.create(r, applying); err != nil {
 		return err
 	}
-	if err := t.sweep(); err != nil {
-		return err
-	}
-	during := undoing
-	if from == applying || from == unsure {
-		during = applying // so that an interruption ends in a rollback, not in the whole patch
-	}
-	if err := j.store.move(id, from, during); err != nil {
-		_ = j.store.move(id, during, from) // else recovery finds every file as it was
-		return err
-	}
-	return j.run(t, pending, from, during, undone)
-}
-
-// run makes a transfer whose record is in phase during. The record ends in
-// phase done, or back in phase from if the transfer had to be rolled back.
-func (j *Journal) run(t transfer, pending []*entry, from, during, done phase) error {
-	id := t.record.id
 	touched, err := t.run(pending)
 	if err == nil {
-		if err = j.store.settle(id, during, done); err == nil {
+		if err = j.store.settle(id, applying, applied); err == nil {
 			return nil
 		}
 	}
 	changed, failed := t.rollBack(touched)
 	switch {
 	case failed != nil: // the record stays as it is, for the next start to try again
-		return ErrUnknown.With("id", id).With("files", pathsOf(pending)).Because(failed)
+		return ErrUnknown.With("id", id).With("files", List(set.Paths())).Because(failed)
 	case len(changed) > 0:
-		_ = j.store.settle(id, during, unsure) // else recovery finds the same
-		return ErrUnknown.With("id", id).With("files", list(changed)).Because(err)
+		_ = j.store.settle(id, applying, unsure) // else recovery finds the same
+		return ErrUnknown.With("id", id).With("files", List(changed)).Because(err)
 	}
-	_ = j.store.settle(id, during, from) // likewise
+	_ = j.store.settle(id, applying, absent) // likewise
 	return err
 }
 
-// Versions returns both versions of each file of the patch id, for showing
-// beside a file that a person has changed.
-func (j *Journal) Versions(id string) (change.Set, error) {
+// Record keeps a changeset that is on the disk already, such as a command's.
+func (j *Journal) Record(id string, set change.Set, label Label) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	r, _, err := j.open(id)
+	r, err := j.store.newRecord(id, set, label)
+	if err != nil {
+		return err
+	}
+	for _, f := range set {
+		// One version of a file is the next record's too.
+		r.Weight += max(j.store.sharedSize(f.Before), j.store.sharedSize(f.After))
+	}
+	return j.store.create(r, applied)
+}
+
+// Forget deletes the record of a changeset that nobody will ask to undo.
+func (j *Journal) Forget(id string) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.store.settle(id, applied, absent)
+}
+
+// Set returns a recorded changeset. Its contents are read when they are needed.
+func (j *Journal) Set(id string) (change.Set, error) {
+	r, err := j.store.read(id)
 	if err != nil {
 		return nil, err
 	}
-	writes := make(change.Set, len(r.Files))
-	for i, e := range r.Files {
-		writes[i] = change.File{Path: e.Path, Before: e.file(before), After: e.file(after)}
-	}
-	return writes, nil
+	return r.set, nil
 }
 
-func (j *Journal) open(id string) (*record, phase, error) {
-	found, err := j.store.phaseOf(id)
-	switch {
-	case err != nil:
-		return nil, found, err
-	case found == absent:
-		return nil, found, errNotApplied.With("id", id)
-	case found == pruned:
-		return nil, found, errPruned.With("id", id)
+// Action returns the [Label.Action] of a record.
+func (j *Journal) Action(id string) ([]byte, error) {
+	r, err := j.store.read(id)
+	if err != nil {
+		return nil, err
 	}
-	r, err := j.store.read(id, found)
-	return r, found, err
+	return r.Action, nil
 }
 
-func pathsOf(entries []*entry) string {
-	paths := make([]string, len(entries))
-	for i, e := range entries {
-		paths[i] = e.Path
-	}
-	return list(paths)
-}
+// Now returns what stands at a path of the workspace.
+func (j *Journal) Now(path string) (change.Version, error) { return look(j.files, path) }
 
-func list(paths []string) string {
+// List joins paths for a message, leaving out all past the twentieth.
+func List(paths []string) string {
 	const shown = 20
-	if len(paths) > shown {
-		return strings.Join(paths[:shown], ", ") + ", …"
+	var spelled []string
+	for _, path := range paths[:min(len(paths), shown)] {
+		spelled = append(spelled, workspace.Spell(path))
 	}
-	return strings.Join(paths, ", ")
+	if len(paths) > shown {
+		spelled = append(spelled, "…")
+	}
+	return strings.Join(spelled, ", ")
 }

@@ -40,16 +40,17 @@ func TestUndoGoesNewestFirstAndOutlastsARestart(t *testing.T) {
 	r.apply("one", second)
 	r.apply("two", third)
 	r.restart()
-	r.refused(r.Undo("one"), errChanged, ": f.")
+	r.refused(r.Undo("one"), ErrStale, ": f.")
 	r.expect(third)
 	must(t, r.Undo("two"))
 	must(t, r.Undo("one"))
 	r.expect(first)
 
-	r.refused(r.Undo("one"), errUndone, "one")
 	r.refused(r.Apply("one", r.writesTo(second)), errRepeated, "one")
-	r.refused(r.Undo("three"), errNotApplied, "three")
-	r.refused(r.Undo("../one"), errNotApplied, "../one")
+	for _, id := range []string{"three", "../one"} {
+		_, err := r.Set(id)
+		r.refused(err, ErrNotApplied, id)
+	}
 }
 
 func TestChangedFilesAreConflicts(t *testing.T) {
@@ -60,14 +61,14 @@ func TestChangedFilesAreConflicts(t *testing.T) {
 			writes := r.writesTo(patched)
 			r.write(tree{name: "mine"})
 			mine := r.tree()
-			r.refused(r.Apply("p", writes), errStale, ": "+name+".")
+			r.refused(r.Apply("p", writes), ErrStale, ": "+name+".")
 			r.expect(mine)
 
 			r = newRig(t, start)
 			r.apply("p", patched)
 			r.write(tree{name: "mine"})
 			mine = r.tree()
-			r.refused(r.Undo("p"), errChanged, ": "+name+".")
+			r.refused(r.Undo("p"), ErrStale, ": "+name+".")
 			r.expect(mine)
 			r.expectState("p", Applied)
 		})
@@ -103,7 +104,7 @@ func TestALinkPutInAFilesPlaceIsAConflict(t *testing.T) {
 	if _, err := os.Readlink(r.path("d")); err != nil {
 		t.Skip("symbolic links can't be made here")
 	}
-	r.refused(r.Apply("p", writes), errStale, "d/f")
+	r.refused(r.Apply("p", writes), ErrStale, "d/f")
 }
 
 func TestModes(t *testing.T) {
@@ -114,6 +115,7 @@ func TestModes(t *testing.T) {
 		Before: patch.File{Path: "chmod", Exists: true, Data: []byte("1"), Mode: 0o600}.Version(),
 		After:  patch.File{Path: "chmod", Exists: true, Data: []byte("1"), Mode: 0o700}.Version(),
 	})
+	writes.Sort()
 	must(t, os.Chmod(r.path("run"), 0o770)) // after the preview
 	must(t, r.Apply("p", writes))
 	if r.mode("run") != 0o770 || r.mode("chmod") != 0o700 {
@@ -130,8 +132,8 @@ func TestAReadOnlyFileStopsThePatch(t *testing.T) {
 	r := newRig(t, start)
 	must(t, os.Chmod(r.path("b"), 0o400))
 	t.Cleanup(func() { _ = os.Chmod(r.path("b"), 0o600) })
-	r.refused(r.Apply("p", r.writesTo(tree{"a": "2", "b": "2"})), errReadOnly, "b is")
-	r.refused(r.Apply("p", r.writesTo(tree{"a": "2"})), errReadOnly, "b is")
+	r.refused(r.Apply("p", r.writesTo(tree{"a": "2", "b": "2"})), ErrReadOnly, "b is")
+	r.refused(r.Apply("p", r.writesTo(tree{"a": "2"})), ErrReadOnly, "b is")
 	r.expect(start)
 }
 
@@ -172,7 +174,7 @@ func TestOfRivalPatchesOneLands(t *testing.T) {
 	r.expect(tree{"a": fmt.Sprint("v", winner), "b": fmt.Sprint("v", winner)})
 	for i, err := range errs {
 		if i != winner {
-			r.refused(err, errStale, "a, b")
+			r.refused(err, ErrStale, "a, b")
 		}
 	}
 }
@@ -181,7 +183,7 @@ func TestPrune(t *testing.T) {
 	r := newRig(t, nil)
 	for age, id := range []string{"new", "middle", "old", "ancient"} {
 		r.apply(id, tree{id: strings.Repeat("x", 10_000)})
-		then := time.Now().Add(-time.Duration(age) * time.Hour)
+		then := time.Now().Add(-time.Duration(age) * 25 * time.Hour)
 		must(t, os.Chtimes(r.store.path(id, applied), then, then))
 		must(t, os.Remove(r.path(id)))
 	}
@@ -195,11 +197,13 @@ func TestPrune(t *testing.T) {
 			t.Fatalf("pruned %q, %v; want %q", got, err, want)
 		}
 	}
-	prune(150*time.Minute, 1<<20, "ancient")
-	prune(150*time.Minute, 15_000, "middle", "old")
+	prune(60*time.Hour, 1<<20, "ancient")
+	prune(60*time.Hour, 25_000, "old")
+	prune(60*time.Hour, 1, "middle") // the last day's is spared, whatever its size
 	prune(0, 0, "new")
 	r.expectState("old", Pruned)
-	r.refused(r.Undo("old"), errPruned, "pruned")
+	_, err := r.Set("old")
+	r.refused(err, ErrPruned, "pruned")
 	r.expectState("interrupted", Unknown)
 	if info, err := os.Stat(r.store.path("old", pruned)); err != nil || info.Size() != 0 {
 		t.Errorf("a pruned record keeps its bytes: %v", err)
@@ -229,14 +233,14 @@ func TestADamagedBackupIsNeverRestored(t *testing.T) {
 	data, err := os.ReadFile(name)
 	must(t, err)
 	must(t, os.WriteFile(name, []byte(strings.Replace(string(data), "original", "0riginal", 1)), 0o600))
-	r.refused(r.Undo("p"), errDamaged, "p")
+	r.refused(r.Undo("p"), errDamaged, "backup")
 	r.expect(tree{"f": "new"})
 }
 
 func TestANewerFormatIsLeftUntouched(t *testing.T) {
-	future := tree{formatFile: "2\n", "p.draft.zip": "?"}
+	future := tree{formatFile: "3\n", "p.draft.zip": "?"}
 	r := newRig(t, future)
-	if _, err := Open(r.root, r.ws); !errors.Is(err, errNewer) {
+	if _, err := Open(r.root, r.ws, nil); !errors.Is(err, errNewer) {
 		t.Errorf("got %v", err)
 	}
 	r.expect(future)
@@ -248,8 +252,25 @@ func TestAReleasedRecordCanBeUndone(t *testing.T) {
 	data, err := os.ReadFile(filepath.Join("testdata", "format1.zip"))
 	must(t, err)
 	must(t, os.WriteFile(filepath.Join(r.state, "p.applied.zip"), data, 0o600))
+	r.restart()
 	must(t, r.Undo("p"))
 	r.expect(tree{"edit": "old", "gone": "gone"})
+}
+
+func TestAReleasedRecordThatACrashCutShortIsRolledBack(t *testing.T) {
+	data, err := os.ReadFile(filepath.Join("testdata", "format1.zip"))
+	must(t, err)
+	for phase, want := range map[phase]tree{applying: {"edit": "old", "gone": "gone"}, undoing: {"edit": "new", "made/新": "made"}} {
+		r := newRig(t, tree{"edit": "old", "made/新": "made"})
+		must(t, os.WriteFile(r.store.path("p", phase), data, 0o600))
+		r.restart()
+		record, err := r.store.read("p")
+		must(t, err)
+		r.write(tree{".arenabridge-" + record.Nonce + "-1.tmp": "half"})
+		_, err = r.Recover()
+		must(t, err)
+		r.expect(want)
+	}
 }
 
 func BenchmarkApply100Files(b *testing.B) {

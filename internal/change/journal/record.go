@@ -3,164 +3,219 @@ package journal
 import (
 	"archive/zip"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"path"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
 
 	"arenabridge/internal/change"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/workspace"
 )
 
-// A side is one of the two states that a record holds.
-type side string
-
-const (
-	before side = "before"
-	after  side = "after"
-)
-
-func (s side) other() side {
-	if s == before {
-		return after
-	}
-	return before
-}
-
-// A record holds both sides of a patch. On disk it is a zip file, so that a
-// person can get a file back with any tool; the JSON form is its manifest.
+// A record is one changeset. On disk it is a zip file, so that a person can get
+// a file back with any tool.
 type record struct {
-	id      string
-	Nonce   string   `json:"nonce"`             // in the names of staged files
-	Folders []string `json:"folders,omitempty"` // those that the patch makes, outermost first
-	Files   []*entry `json:"files"`
+	id string
+	header
+	Nonce string
+	set   change.Set
+
+	format1Order []string // the paths, in the order of a manifest in format 1
 }
 
-type entry struct {
-	Path   string   `json:"path"`
-	Before *version `json:"before"` // nil where there is no file
-	After  *version `json:"after"`
+// The members of a record's zip file.
+const (
+	headerName    = "about.json"
+	actionName    = "action.json"
+	manifestName  = "manifest.json"
+	contentFolder = "content/"
+)
 
-	MovedFrom string `json:"moved_from,omitempty"`
+// A header is what is read of every record when the journal opens.
+type header struct {
+	Label
+	Time   time.Time `json:"time"`
+	Shares bool      `json:"shares,omitempty"` // some content is in the shared store
+	Weight int64     `json:"weight,omitempty"` // how much of that store counts as this record's
 }
 
-type version struct {
-	SHA256 string      `json:"sha256"`
-	Mode   fs.FileMode `json:"mode"`
-	data   []byte
+type manifest struct {
+	Nonce   string       `json:"nonce"`
+	Files   []storedFile `json:"files"`
+	Folders []string     `json:"folders,omitempty"` // format 1 only: those that the patch makes
 }
 
-const manifestName = "manifest.json"
+type storedFile struct {
+	Path      string         `json:"path"`
+	Before    *storedVersion `json:"before"` // nil where there is nothing
+	After     *storedVersion `json:"after"`
+	MovedFrom string         `json:"moved_from,omitempty"`
+}
 
-func newRecord(id string, writes change.Set, files Files) (*record, error) {
-	r := &record{id: id, Nonce: rand.Text()[:10]}
-	for _, w := range writes {
-		name := w.Path
-		if !fs.ValidPath(name) { // which includes being UTF-8, as the manifest must
-			return nil, fault.Newf(fault.Invalid, "The name %q can't be recorded for undo.", name).Hintf("Rename the file.")
-		}
-		r.Files = append(r.Files, &entry{Path: name, Before: versionOf(w.Before), After: versionOf(w.After), MovedFrom: w.MovedFrom})
-		if w.After.Exists() && !w.Before.Exists() {
-			_, missing, err := foldersAbove(files, name)
-			if err != nil {
-				return nil, err
-			}
-			r.Folders = append(r.Folders, missing...)
-		}
+type storedVersion struct {
+	Kind   change.Kind          `json:"kind,omitempty"`
+	Mode   fs.FileMode          `json:"mode"`
+	SHA256 string               `json:"sha256,omitempty"`
+	Size   int64                `json:"size,omitempty"`
+	Shared bool                 `json:"shared,omitempty"` // its content is not in the zip file
+	Target string               `json:"target,omitempty"`
+	Owner  *workspace.Ownership `json:"owner,omitempty"`
+}
+
+func (s *store) newRecord(id string, set change.Set, label Label) (*record, error) {
+	if !idPattern.MatchString(id) || s.find(id).phase != absent {
+		return nil, errRepeated.With("id", id)
 	}
-	slices.Sort(r.Folders)
-	r.Folders = slices.Compact(r.Folders)
+	if i := slices.IndexFunc(set, func(f change.File) bool { return !validPath(f.Path) }); i >= 0 {
+		return nil, fault.Newf(fault.Invalid, "The name %q can't be recorded for undo.", set[i].Path).Hintf("Rename the file.")
+	}
+	r := &record{id: id, Label: label, Time: s.nextTime(), Nonce: rand.Text()[:10], set: set}
+	r.Shares = slices.ContainsFunc(set, func(f change.File) bool { return s.shares(f.Before) || s.shares(f.After) })
 	return r, nil
 }
 
-func versionOf(v change.Version) *version {
-	if !v.Exists() {
-		return nil
+func validPath(name string) bool { return name != "." && fs.ValidPath(strings.ToValidUTF8(name, "?")) }
+
+// escape makes any name fit for JSON, and unescape gives it back.
+func escape(name string) string {
+	if !utf8.ValidString(name) || strings.HasPrefix(name, `"`) {
+		return strconv.Quote(name)
 	}
-	data, _ := v.Read() // a patch's content is in memory
-	return &version{SHA256: v.Hash, Mode: v.Mode, data: data}
+	return name
 }
 
-func digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
-}
-
-func (e *entry) on(s side) *version {
-	if s == before {
-		return e.Before
+func unescape(name string) string {
+	if plain, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+		return plain
 	}
-	return e.After
+	return name
 }
 
-func (e *entry) file(s side) change.Version {
-	if v := e.on(s); v != nil {
-		return change.Bytes(v.data, v.Mode)
-	}
-	return change.Version{}
-}
-
-// stagedName returns the name of e's temporary file in a folder.
-func (r *record) stagedName(folder string, e *entry) string {
-	return path.Join(folder, fmt.Sprintf(".arenabridge-%s-%d.tmp", r.Nonce, slices.Index(r.Files, e)))
-}
-
-// eachVersion calls do with every version and its name in the archive.
-func (r *record) eachVersion(do func(name string, v *version) error) error {
-	for _, e := range r.Files {
-		for _, s := range []side{before, after} {
-			if v := e.on(s); v != nil {
-				if err := do(string(s)+"/"+e.Path, v); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func (r *record) writeTo(w io.Writer) error {
+func (s *store) writeRecord(w io.Writer, r *record) error {
 	archive := zip.NewWriter(w)
-	put := func(name string, data []byte) error {
-		member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
-		if err == nil {
-			_, err = member.Write(data)
+	put := func(name string, method uint16, fill func(io.Writer) error) error {
+		member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: method})
+		if err != nil {
+			return err
 		}
-		return err
+		return fill(member)
 	}
-	manifest, err := json.MarshalIndent(r, "", "\t")
+	asJSON := func(value any) func(io.Writer) error {
+		return func(w io.Writer) error { return json.NewEncoder(w).Encode(value) }
+	}
+	var inside []change.Version
+	taken := map[string]bool{}
+	encode := func(v change.Version) *storedVersion {
+		if !v.Exists() {
+			return nil
+		}
+		if v.Kind == change.Regular && !s.shares(v) && !taken[v.Hash] {
+			inside, taken[v.Hash] = append(inside, v), true
+		}
+		return &storedVersion{v.Kind, v.Mode, v.Hash, v.Size, s.shares(v), escape(v.Target), v.Owner}
+	}
+	m := manifest{Nonce: r.Nonce}
+	for _, f := range r.set {
+		m.Files = append(m.Files, storedFile{escape(f.Path), encode(f.Before), encode(f.After), escape(f.MovedFrom)})
+	}
+	err := errors.Join(
+		put(headerName, zip.Store, asJSON(r.header)),
+		put(actionName, zip.Store, func(w io.Writer) error { _, err := w.Write(r.Action); return err }),
+		put(manifestName, zip.Store, asJSON(m)))
 	if err != nil {
 		return err
 	}
-	return errors.Join(
-		put(manifestName, manifest),
-		r.eachVersion(func(name string, v *version) error { return put(name, v.data) }),
-		archive.Close())
+	for _, v := range inside {
+		if err := put(contentFolder+v.Hash, zip.Store, func(w io.Writer) error { return copyChecked(w, v) }); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
 }
 
-func readRecord(id, file string) (*record, error) {
+func readJSON(archive fs.FS, name string, into any) error {
+	data, err := fs.ReadFile(archive, name)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}
+
+// readHeader returns the zero header for a record in format 1, or one that is damaged.
+func readHeader(file string) (h header) {
+	if archive, err := zip.OpenReader(file); err == nil {
+		_ = readJSON(archive, headerName, &h) // reading the record tells what is wrong
+		_ = archive.Close()
+	}
+	return h
+}
+
+func (s *store) readRecord(id, file string) (*record, error) {
 	archive, err := zip.OpenReader(file)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = archive.Close() }()
-	manifest, err := fs.ReadFile(archive, manifestName)
-	if err != nil {
+	var m manifest
+	if err := readJSON(archive, manifestName, &m); err != nil {
 		return nil, err
 	}
-	r := &record{id: id}
-	if err := json.Unmarshal(manifest, r); err != nil {
+	r := &record{id: id, Nonce: m.Nonce}
+	if i := slices.IndexFunc(m.Files, func(f storedFile) bool { return !validPath(unescape(f.Path)) }); i >= 0 {
+		return nil, fs.ErrInvalid
+	}
+	if err := readJSON(archive, headerName, &r.header); errors.Is(err, fs.ErrNotExist) {
+		return r, s.readFormat1(r, m, archive)
+	} else if err != nil {
 		return nil, err
 	}
-	return r, r.eachVersion(func(name string, v *version) (err error) {
-		if v.data, err = fs.ReadFile(archive, name); err == nil && digest(v.data) != v.SHA256 {
-			return fmt.Errorf("%s does not match its SHA-256", name)
+	decode := func(v *storedVersion) change.Version {
+		if v == nil {
+			return change.Version{}
 		}
-		return err
-	})
+		version := change.Version{Kind: v.Kind, Mode: v.Mode, Size: v.Size, Hash: v.SHA256, Target: unescape(v.Target), Owner: v.Owner}
+		if version.Store = (member{s, id, contentFolder + v.SHA256}); v.Shared {
+			version.Store = s.shared
+		}
+		return version
+	}
+	for _, f := range m.Files {
+		r.set = append(r.set, change.File{Path: unescape(f.Path), Before: decode(f.Before), After: decode(f.After), MovedFrom: unescape(f.MovedFrom)})
+	}
+	r.Action, err = fs.ReadFile(archive, actionName)
+	return r, err
+}
+
+// readFormat1 fills in a record of the first release: a patch of regular files,
+// whose contents are before/PATH and after/PATH.
+func (s *store) readFormat1(r *record, m manifest, archive fs.FS) (err error) {
+	decode := func(v *storedVersion, name string) change.Version {
+		if v == nil {
+			return change.Version{}
+		}
+		info, failed := fs.Stat(archive, name)
+		if failed != nil {
+			err = failed
+			return change.Version{}
+		}
+		return change.Stored(member{s, r.id, name}, v.SHA256, info.Size(), v.Mode)
+	}
+	for _, f := range m.Files {
+		r.set = append(r.set, change.File{Path: f.Path, Before: decode(f.Before, "before/"+f.Path), After: decode(f.After, "after/"+f.Path), MovedFrom: f.MovedFrom})
+		r.format1Order = append(r.format1Order, f.Path)
+	}
+	whole := withFolders(r.set)
+	for _, folder := range m.Folders {
+		if _, listed := whole[folder]; !listed {
+			whole[folder] = change.File{Path: folder, After: anyFolder}
+		}
+	}
+	r.set = sorted(whole)
+	return err
 }

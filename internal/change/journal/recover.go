@@ -1,50 +1,35 @@
 package journal
 
 import (
-	"errors"
-	"io/fs"
-	"maps"
-	"slices"
+	"path"
 )
 
-// An Outcome is the state in which recovery leaves a patch.
-type Outcome = State
-
-// RolledBack is the outcome of a patch of which nothing remains written.
-const RolledBack = NotApplied
-
-// A Recovery tells what became of an interrupted apply or undo.
+// A Recovery tells what became of a write that was interrupted.
 type Recovery struct {
 	ID      string
-	Outcome Outcome  // Applied also if an undo was rolled back
+	Outcome State
 	Changed []string // files that a person changed meanwhile, left alone
 	Err     error    // why the outcome is Unknown, if no person is the cause
 }
 
-// Recover settles every apply and undo that was interrupted, and removes their
-// temporary files. One that had written every file is finished; any other is
-// rolled back. What fails is reported as [Unknown], and tried again next time.
+// Recover settles every write that was interrupted, and removes its temporary
+// files. One that had written every file is finished; any other is rolled back.
+// What fails is reported as [Unknown], and tried again next time.
 func (j *Journal) Recover() ([]Recovery, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	records, err := j.store.list()
-	if err != nil {
-		return nil, err
-	}
 	var recoveries []Recovery
-	for _, found := range records {
+	for _, found := range j.store.list() {
 		switch found.phase {
 		case draft:
 			if err := j.store.settle(found.id, draft, absent); err != nil {
 				return recoveries, err
 			}
-			recoveries = append(recoveries, Recovery{ID: found.id, Outcome: RolledBack})
+			recoveries = append(recoveries, Recovery{ID: found.id, Outcome: NotApplied})
 		case applying, undoing:
-			recovery := Recovery{ID: found.id, Outcome: Unknown}
-			var reached phase
-			if reached, recovery.Changed, recovery.Err = j.recover(found.id, found.phase); recovery.Err == nil {
-				recovery.Outcome = reached.state()
-			}
+			recovery := Recovery{ID: found.id}
+			recovery.Changed, recovery.Err = j.recover(found.id, found.phase)
+			recovery.Outcome = j.State(found.id)
 			recoveries = append(recoveries, recovery)
 		default:
 		}
@@ -52,72 +37,45 @@ func (j *Journal) Recover() ([]Recovery, error) {
 	return recoveries, nil
 }
 
-func (j *Journal) recover(id string, during phase) (reached phase, changed []string, err error) {
-	r, err := j.store.read(id, during)
+func (j *Journal) recover(id string, during phase) (changed []string, err error) {
+	r, err := j.store.read(id)
 	if err != nil {
-		return during, nil, err
+		return nil, err
 	}
-	t, finished, abandoned := transfer{files: j.files, record: r, to: after}, applied, absent
+	t, reached, abandoned := newTransfer(j.files, r), applied, absent
 	if during == undoing {
-		t.to, finished, abandoned = before, undone, applied
+		t, reached, abandoned = t.inverse(), undone, applied
 	}
-	found, err := t.survey(r.Files)
+	if err := t.sweepFormat1(r.format1Order); err != nil {
+		return nil, err
+	}
+	found, err := t.survey(t.all())
 	if err != nil {
-		return during, nil, errors.Join(err, t.sweep())
+		return nil, err
 	}
-	if len(found.pending) == 0 {
-		reached, changed, err = finished, found.changed, t.finish(nil)
+	if changed = found.changed; len(found.pending) == 0 {
+		_, err = t.run(found.folders)
 	} else {
 		reached = abandoned
-		changed, err = t.rollBack(r.Files)
+		changed, err = t.rollBack(t.all())
 	}
 	if err != nil {
-		return during, changed, err
+		return changed, err
 	}
 	if len(changed) > 0 {
 		reached = unsure
 	}
-	return reached, changed, j.store.settle(id, during, reached)
+	return changed, j.store.settle(id, during, reached)
 }
 
-// rollBack returns entries to the side that t left, but for those that a person
-// has changed, whose paths it returns.
-func (t transfer) rollBack(entries []*entry) (changed []string, err error) {
-	t.to = t.to.other()
-	found, err := t.survey(entries)
-	if err != nil {
-		return nil, errors.Join(err, t.sweep())
-	}
-	return found.changed, t.finish(found.pending)
-}
-
-// finish transfers the last entries, and leaves no temporary file.
-func (t transfer) finish(entries []*entry) error {
-	if err := t.sweep(); err != nil {
-		return err
-	}
-	if _, err := t.run(entries); err != nil {
-		return errors.Join(err, t.sweep())
-	}
-	return t.sync(t.record.Files)
-}
-
-// sweep removes the record's temporary files, wherever they were staged.
-func (t transfer) sweep() error {
-	folders, err := t.folders(t.record.Files)
-	if err != nil {
-		return err
-	}
-	for _, folder := range slices.Sorted(maps.Keys(folders)) {
-		for _, e := range folders[folder] {
-			// Looked for first, as a read-only disk refuses to remove even what isn't there.
-			name := t.record.stagedName(folder, e)
-			_, err := t.files.Lstat(name)
-			if err == nil {
-				err = t.files.Remove(name)
-			}
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return writeError(name, err)
+// sweepFormat1 removes the temporary files of a record in format 1, which were
+// numbered without its folders, and lay in any folder above their targets.
+func (t transfer) sweepFormat1(paths []string) error {
+	for i, name := range paths {
+		for name != "." {
+			name = path.Dir(name)
+			if err := t.discard(t.temporary(name, i, "tmp")); err != nil {
+				return err
 			}
 		}
 	}

@@ -55,9 +55,24 @@ func newRig(t testing.TB, files tree) *rig {
 // restart opens the journal anew, with nothing interposed.
 func (r *rig) restart() {
 	var err error
-	r.Journal, err = Open(r.state, r.ws)
+	r.Journal, err = Open(r.state, r.ws, nil)
 	must(r.t, err)
 }
+
+// Apply writes a set as an agent's patch.
+func (r *rig) Apply(id string, set change.Set) error {
+	return r.Journal.Apply(id, set, Label{Patch: true})
+}
+
+// inverse returns the set that undoes a record.
+func (r *rig) inverse(id string) change.Set {
+	r.t.Helper()
+	set, err := r.Set(id)
+	must(r.t, err)
+	return set.Invert()
+}
+
+func (r *rig) Undo(id string) error { return r.Journal.Apply(id+"-undo", r.inverse(id), Label{}) }
 
 func (r *rig) path(name string) string { return filepath.Join(r.root, filepath.FromSlash(name)) }
 
@@ -143,7 +158,7 @@ func (r *rig) writesTo(want tree) change.Set {
 // folder. If it returns an error, the step fails with that.
 func (r *rig) interpose(hook func(step, name string) error) {
 	var mu sync.Mutex
-	both := interposed{files: r.ws, hook: func(step, name string) error {
+	both := interposed{Files: r.ws, hook: func(step, name string) error {
 		mu.Lock()
 		defer mu.Unlock()
 		return hook(step, name)
@@ -152,8 +167,8 @@ func (r *rig) interpose(hook func(step, name string) error) {
 }
 
 type interposed struct {
-	files Files
-	hook  func(step, name string) error
+	Files
+	hook func(step, name string) error
 }
 
 func (i interposed) do(step, name string, do func() error) error {
@@ -163,38 +178,54 @@ func (i interposed) do(step, name string, do func() error) error {
 	return do()
 }
 
-func (i interposed) Load(name string) (file workspace.File, err error) {
-	err = i.do("load", name, func() error { file, err = i.files.Load(name); return err })
-	return file, err
-}
-
-func (i interposed) Lstat(name string) (info fs.FileInfo, err error) {
-	err = i.do("lstat", name, func() error { info, err = i.files.Lstat(name); return err })
-	return info, err
+func (i interposed) Inspect(name string) (seen workspace.Sighting, err error) {
+	err = i.do("look", name, func() error { seen, err = i.Files.Inspect(name); return err })
+	return seen, err
 }
 
 // CreateSynced leaves half a file when it fails, as a crash would.
-func (i interposed) CreateSynced(name string, data []byte, traits workspace.Traits) error {
+func (i interposed) CreateSynced(name string, content io.Reader, traits workspace.Traits) error {
 	err := i.hook("create", name)
 	if err == nil {
-		return i.files.CreateSynced(name, data, traits)
+		return i.Files.CreateSynced(name, content, traits)
 	}
 	if errors.Is(err, errInjected) {
-		_ = i.files.CreateSynced(name, data[:len(data)/2], traits)
+		_ = i.Files.CreateSynced(name, io.LimitReader(content, 1), traits)
 	}
 	return err
 }
 
 func (i interposed) Rename(from, to string) error {
-	return i.do("rename", to, func() error { return i.files.Rename(from, to) })
+	return i.do("stage", to, func() error { return i.Files.Rename(from, to) })
+}
+
+// RenameNew is the step "rename" into place, or "take" away.
+func (i interposed) RenameNew(from, to string) error {
+	step, name := "rename", to
+	if strings.HasSuffix(to, ".swap") {
+		step, name = "take", from
+	}
+	return i.do(step, name, func() error { return i.Files.RenameNew(from, to) })
+}
+
+func (i interposed) Exchange(staged, target, spare string) error {
+	return i.do("rename", target, func() error { return i.Files.Exchange(staged, target, spare) })
+}
+
+func (i interposed) Symlink(target, name string) error {
+	return i.do("create", name, func() error { return i.Files.Symlink(target, name) })
+}
+
+func (i interposed) ChmodFolder(name string, mode fs.FileMode) error {
+	return i.do("chmod", name, func() error { return i.Files.ChmodFolder(name, mode) })
 }
 
 func (i interposed) Remove(name string) error {
-	return i.do("remove", name, func() error { return i.files.Remove(name) })
+	return i.do("remove", name, func() error { return i.Files.Remove(name) })
 }
 
-func (i interposed) Mkdir(name string) error {
-	return i.do("mkdir", name, func() error { return i.files.Mkdir(name) })
+func (i interposed) Mkdir(name string, mode fs.FileMode) error {
+	return i.do("mkdir", name, func() error { return i.Files.Mkdir(name, mode) })
 }
 
 func (i interposed) SyncDir(name string) error { return i.hook("sync", name) }

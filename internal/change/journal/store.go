@@ -4,21 +4,26 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
+
+	"arenabridge/internal/change"
+	"arenabridge/internal/platform/fault"
 )
 
 // format is the version of the folder's layout and of its records.
 const (
-	format     = "1"
+	format     = "2"
 	formatFile = "format"
 )
 
-// A phase is how far a patch has come. It is the middle of its record's name,
+// A phase is how far a changeset has come. It is the middle of its record's name,
 // ID.PHASE.zip, so that one rename changes it.
 type phase string
 
@@ -27,9 +32,9 @@ const (
 	draft    phase = "draft" // still being written, and so nothing else has been
 	applying phase = "applying"
 	applied  phase = "applied"
-	undoing  phase = "undoing"
+	undoing  phase = "undoing" // this and the next are only in format 1
 	undone   phase = "undone"
-	unsure   phase = "unknown" // a person changed a file while the patch was half written
+	unsure   phase = "unknown" // a person changed a file while it was half written
 	pruned   phase = "pruned"  // an empty file, in memory of the record
 )
 
@@ -55,12 +60,17 @@ var (
 
 // A store is the private folder of records.
 type store struct {
-	dir  string
-	disk disk
+	dir    string
+	disk   disk
+	shared change.Store // nil if there is none
+
+	mu     sync.Mutex
+	index  map[string]listing // by id
+	latest time.Time
 }
 
 // prepare creates the folder, or checks that its format is ours.
-func (s store) prepare() error {
+func (s *store) prepare() error {
 	name := filepath.Join(s.dir, formatFile)
 	found, err := os.ReadFile(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -69,7 +79,7 @@ func (s store) prepare() error {
 	switch version := strings.TrimSpace(string(found)); version {
 	case format:
 		return nil
-	case "": // new, or cut short by a crash
+	case "", "1": // new, or cut short by a crash; or one whose records we still read
 	default:
 		return errNewer.With("path", s.dir).With("format", version)
 	}
@@ -81,51 +91,48 @@ func (s store) prepare() error {
 		s.disk.syncDir(filepath.Dir(s.dir))))
 }
 
-func (s store) path(id string, p phase) string { return filepath.Join(s.dir, id+"."+string(p)+".zip") }
+func (s *store) path(id string, p phase) string { return filepath.Join(s.dir, id+"."+string(p)+".zip") }
 
-func (s store) phaseOf(id string) (phase, error) {
-	if !idPattern.MatchString(id) {
-		return absent, errNotApplied.With("id", id)
-	}
-	for _, p := range []phase{applied, undone, applying, undoing, unsure, pruned} {
-		if _, err := os.Lstat(s.path(id, p)); !errors.Is(err, fs.ErrNotExist) {
-			return p, storeError(err)
-		}
-	}
-	return absent, nil
-}
-
-// create makes r durable, in the phase applying.
-func (s store) create(r *record) error {
-	err := storeError(s.disk.writeSynced(s.path(r.id, draft), r.writeTo))
+// create makes r durable, in a phase.
+func (s *store) create(r *record, first phase) error {
+	err := s.disk.writeSynced(s.path(r.id, draft), func(w io.Writer) error { return s.writeRecord(w, r) })
 	if err == nil {
-		err = s.move(r.id, draft, applying)
+		err = s.disk.rename(s.path(r.id, draft), s.path(r.id, first))
+	}
+	if err == nil {
+		err = s.disk.syncDir(s.dir)
 	}
 	if err != nil { // recovery removes whatever these can't
 		_ = s.disk.remove(s.path(r.id, draft))
-		_ = s.disk.remove(s.path(r.id, applying))
-	}
-	return err
-}
-
-func (s store) read(id string, p phase) (*record, error) {
-	r, err := readRecord(id, s.path(id, p))
-	if err != nil {
-		return nil, errDamaged.With("id", id).Because(err)
-	}
-	return r, nil
-}
-
-// move changes a record's phase durably, ahead of a change to the workspace.
-func (s store) move(id string, from, to phase) error {
-	if err := s.disk.rename(s.path(id, from), s.path(id, to)); err != nil {
+		_ = s.disk.remove(s.path(r.id, first))
 		return storeError(err)
 	}
-	return storeError(s.disk.syncDir(s.dir))
+	listed := listing{id: r.id, phase: first, header: r.header, written: time.Now()}
+	listed.Action = nil
+	if info, err := os.Stat(s.path(r.id, first)); err == nil {
+		listed.size = info.Size()
+	}
+	s.note(listed)
+	return nil
+}
+
+func (s *store) read(id string) (*record, error) {
+	switch found := s.find(id).phase; found {
+	case absent:
+		return nil, ErrNotApplied.With("id", id)
+	case pruned:
+		return nil, ErrPruned.With("id", id)
+	default:
+		r, err := s.readRecord(id, s.path(id, found))
+		if err != nil {
+			return nil, errDamaged.Because(reason(err))
+		}
+		return r, nil
+	}
 }
 
 // settle records the phase that the workspace has reached.
-func (s store) settle(id string, from, to phase) error {
+func (s *store) settle(id string, from, to phase) error {
 	var err error
 	if to == absent {
 		err = s.disk.remove(s.path(id, from))
@@ -134,25 +141,28 @@ func (s store) settle(id string, from, to phase) error {
 	}
 	if err == nil {
 		_ = s.disk.syncDir(s.dir) // if the change is lost, recovery reads the same phase from the files
+		listed := s.find(id)
+		listed.phase = to
+		s.note(listed)
 	}
 	return storeError(err)
 }
 
-// A listing is what a record's name and size say of it.
+// A listing is what is kept in memory of a record.
 type listing struct {
 	id      string
 	phase   phase
 	size    int64
 	written time.Time
+	header
 }
 
-// list returns the records, newest first.
-func (s store) list() ([]listing, error) {
+// scan lists the folder's records anew.
+func (s *store) scan() error {
 	entries, err := os.ReadDir(s.dir)
 	if err != nil {
-		return nil, storeError(err)
+		return storeError(err)
 	}
-	var records []listing
 	for _, entry := range entries {
 		parts := namePattern.FindStringSubmatch(entry.Name())
 		if parts == nil {
@@ -160,17 +170,54 @@ func (s store) list() ([]listing, error) {
 		}
 		info, err := entry.Info()
 		if err != nil {
-			return nil, storeError(err)
+			return storeError(err)
 		}
-		records = append(records, listing{parts[1], phase(parts[2]), info.Size(), info.ModTime()})
+		known := s.find(parts[1])
+		if known.phase == absent && info.Size() > 0 {
+			known.header = readHeader(filepath.Join(s.dir, entry.Name()))
+		}
+		s.note(listing{parts[1], phase(parts[2]), info.Size(), info.ModTime(), known.header})
 	}
-	slices.SortStableFunc(records, func(a, b listing) int { return b.written.Compare(a.written) })
-	return records, nil
+	return nil
+}
+
+func (s *store) note(l listing) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.index[l.id] = l; l.phase == absent {
+		delete(s.index, l.id)
+	}
+	if l.Time.After(s.latest) {
+		s.latest = l.Time
+	}
+}
+
+// find returns the zero listing if there is no such record.
+func (s *store) find(id string) listing {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.index[id]
+}
+
+func (s *store) list() []listing {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Collect(maps.Values(s.index))
+}
+
+// nextTime returns the time for a new record: after all others, even if the clock was set back.
+func (s *store) nextTime() time.Time {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if now := time.Now().UTC(); now.After(s.latest) {
+		return now
+	}
+	return s.latest.Add(time.Nanosecond)
 }
 
 func storeError(err error) error {
-	if err == nil {
-		return nil
+	if _, explained := errors.AsType[*fault.Error](err); explained || err == nil {
+		return err
 	}
 	return errStore.Because(reason(err))
 }

@@ -22,13 +22,13 @@ func (r *rig) applyText(sections string) {
 	must(r.t, r.Apply("p", plan.Set))
 }
 
-func TestOwnerAndAttributesOutlastEditsMovesAndUndo(t *testing.T) {
-	r := newRig(t, tree{"edited": "a\n", "moved": "b\n"})
+func TestOwnerAndAttributesOutlastEditsMovesDeletesAndUndo(t *testing.T) {
+	r := newRig(t, tree{"edited": "a\n", "moved": "b\n", "deleted": "c\n"})
 	owner, group := os.Getuid(), os.Getgid()
 	if owner == 0 {
 		owner, group = 1234, 5678
 	}
-	for _, name := range []string{"edited", "moved"} {
+	for _, name := range []string{"edited", "moved", "deleted"} {
 		if err := unix.Setxattr(r.path(name), "user.tag", []byte(name), 0); err != nil {
 			t.Skipf("this file system keeps no extended attributes: %v", err)
 		}
@@ -44,13 +44,14 @@ func TestOwnerAndAttributesOutlastEditsMovesAndUndo(t *testing.T) {
 			t.Errorf("%s has the tag %q and belongs to %d:%d", name, value[:n], status.Uid, status.Gid)
 		}
 	}
-	r.applyText("*** Update File: edited\n-a\n+A\n*** Update File: moved\n*** Move to: d/there\n")
+	r.applyText("*** Update File: edited\n-a\n+A\n*** Update File: moved\n*** Move to: d/there\n*** Delete File: deleted\n")
 	kept("edited", "edited")
 	kept("d/there", "moved")
 	r.restart()
 	must(t, r.Undo("p"))
 	kept("edited", "edited")
 	kept("moved", "moved")
+	kept("deleted", "deleted")
 }
 
 func TestTheUmaskNarrowsOnlyNewFiles(t *testing.T) {

@@ -3,192 +3,224 @@ package journal
 import (
 	"errors"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
-	"strings"
 
-	"golang.org/x/sync/errgroup"
+	"arenabridge/internal/change"
+	"arenabridge/internal/workspace"
 )
 
-// A transfer takes files from one side of a record to the other.
+// A transfer takes files from the Before of a set to its After. Its methods
+// name files by their indexes, which the inverse set shares.
 type transfer struct {
-	files  Files
-	record *record
-	to     side
+	files Files
+	set   change.Set
+	nonce string // in the names of its temporary files
+	patch bool   // see [Label.Patch]
 }
 
-// syncsAtOnce lets a file system make many files durable with one flush.
-const syncsAtOnce = 16
+func newTransfer(files Files, r *record) transfer { return transfer{files, r.set, r.Nonce, r.Patch} }
 
-// run transfers entries. It returns those that it may have changed.
-func (t transfer) run(entries []*entry) (touched []*entry, err error) {
-	staged, err := t.stage(entries)
-	if err != nil {
-		return nil, err
+func (t transfer) inverse() transfer { return transfer{t.files, t.set.Invert(), t.nonce, false} }
+
+func (t transfer) all() []int {
+	indexes := make([]int, len(t.set))
+	for i := range indexes {
+		indexes[i] = i
 	}
-	// Removals come first, as they may free a name for what follows.
-	for _, e := range entries {
-		if e.on(t.to) != nil {
-			continue
-		}
-		if err := t.recheck(e); err != nil {
-			return touched, err
-		}
-		touched = append(touched, e)
-		if err := t.files.Remove(e.Path); err != nil {
-			return touched, writeError(e.Path, err)
-		}
-	}
-	if err := t.removeFolders(); err != nil {
-		return touched, err
-	}
-	for i, e := range entries {
-		if e.on(t.to) == nil {
-			continue
-		}
-		if err := t.recheck(e); err != nil {
-			return touched, err
-		}
-		touched = append(touched, e)
-		if err := t.place(e, staged[i]); err != nil {
-			return touched, err
-		}
-	}
-	return touched, t.sync(entries)
+	return indexes
 }
 
-// stage writes each new content to a temporary file, in the innermost folder on
-// its way that exists, and returns their names.
-func (t transfer) stage(entries []*entry) ([]string, error) {
-	staged := make([]string, len(entries))
-	var group errgroup.Group
-	group.SetLimit(syncsAtOnce)
-	for i, e := range entries {
-		if e.on(t.to) == nil {
-			continue
-		}
-		group.Go(func() error {
-			seen, err := look(t.files, e.Path)
+// run transfers files. It returns those that it may have changed.
+func (t transfer) run(indexes []int) (touched []int, err error) {
+	// Removals come before creations, as they may free a name.
+	inward := slices.Clone(indexes)
+	slices.Reverse(inward)
+	each := func(order []int, step func(i int) (touched bool, err error)) error {
+		for _, i := range order {
+			did, err := step(i)
+			if did {
+				touched = append(touched, i)
+			}
 			if err != nil {
 				return err
 			}
-			existing, _, err := foldersAbove(t.files, e.Path)
-			if err != nil {
-				return err
-			}
-			staged[i] = t.record.stagedName(existing[len(existing)-1], e)
-			return writeError(e.Path, t.files.CreateSynced(staged[i], e.on(t.to).data, t.traits(e, seen)))
-		})
-	}
-	return staged, group.Wait()
-}
-
-// recheck looks at a file a last time, just before it is replaced.
-func (t transfer) recheck(e *entry) error {
-	seen, err := look(t.files, e.Path)
-	switch {
-	case err != nil:
-		return err
-	case seen.occupied:
-		return errOccupied.With("path", e.Path)
-	case seen.holds(e.on(t.to.other())):
+		}
 		return nil
-	case t.to == after:
-		return errStale.With("files", e.Path)
 	}
-	return errChanged.With("files", e.Path)
+	for _, phase := range []func() error{
+		func() error { return each(indexes, t.unlockFolder) },
+		func() error { return t.stage(indexes) },
+		func() error { return each(inward, t.remove) },
+		func() error { return each(indexes, t.place) },
+		t.sweep,
+		func() error { return each(inward, t.setFolderMode) },
+		t.sync,
+	} {
+		if err = phase(); err != nil {
+			break
+		}
+	}
+	slices.Sort(touched)
+	return slices.Compact(touched), err
 }
 
-func (t transfer) place(e *entry, staged string) error {
-	if path.Dir(staged) != path.Dir(e.Path) {
-		_, missing, err := foldersAbove(t.files, e.Path)
-		if err != nil {
-			return err
+// rollBack returns files to their Before, but for those that a person has
+// changed, whose paths it returns.
+func (t transfer) rollBack(indexes []int) (changed []string, err error) {
+	back := t.inverse()
+	found, err := back.survey(indexes)
+	if err == nil {
+		_, err = back.run(found.toDo())
+	}
+	return found.changed, err
+}
+
+// unlockFolder lets us write in a read-only folder whose mode the set changes.
+func (t transfer) unlockFolder(i int) (bool, error) {
+	f := t.set[i]
+	if f.Before.Kind != change.Folder || f.Before.Mode == 0 || f.Before.Mode&0o700 == 0o700 || !t.isFolder(f.Path) {
+		return false, nil
+	}
+	return true, writeError(f.Path, t.files.ChmodFolder(f.Path, f.Before.Mode|0o700))
+}
+
+func (t transfer) setFolderMode(i int) (bool, error) {
+	f := t.set[i]
+	if f.After.Kind != change.Folder || f.After.Mode == 0 {
+		return false, nil
+	}
+	now, err := look(t.files, f.Path)
+	if err != nil || now.Kind != change.Folder || now.Mode == f.After.Mode {
+		return false, err
+	}
+	return true, writeError(f.Path, t.files.ChmodFolder(f.Path, f.After.Mode))
+}
+
+func (t transfer) isFolder(name string) bool {
+	now, err := look(t.files, name)
+	return err == nil && now.Kind == change.Folder
+}
+
+// remove takes away what stands at a path, if nothing of its sort is to follow.
+// A folder that holds anything else stays.
+func (t transfer) remove(i int) (bool, error) {
+	f := t.set[i]
+	if !f.Before.Exists() || isLeaf(f.Before) == isLeaf(f.After) && f.After.Exists() {
+		return false, nil
+	}
+	now, err := look(t.files, f.Path)
+	switch {
+	case err != nil, !now.Exists(), !isLeaf(f.Before) && isLeaf(now), isLeaf(f.Before) && holds(now, f.After):
+		return false, err
+	case !isLeaf(f.Before):
+		// "Not empty" counts as fs.ErrExist on every system.
+		if err := t.files.Remove(f.Path); err != nil && !errors.Is(err, fs.ErrExist) {
+			return false, writeError(f.Path, err)
 		}
-		for _, folder := range missing {
-			if err := t.files.Mkdir(folder); err != nil {
+		return true, nil
+	case !holds(now, f.Before):
+		return false, staleError(f)
+	}
+	if err := t.sweepFile(i); err != nil {
+		return false, err
+	}
+	aside := t.swapName(i)
+	if err := t.files.RenameNew(f.Path, aside); err != nil {
+		return false, writeError(f.Path, err)
+	}
+	if ok, err := t.displaced(aside, f.Before); ok || err != nil {
+		return true, err
+	}
+	_ = t.files.RenameNew(aside, f.Path) // if a later save has the name, the sweep keeps this one beside it
+	return false, staleError(f)
+}
+
+// place puts a staged file or a folder where it belongs.
+func (t transfer) place(i int) (bool, error) {
+	f := t.set[i]
+	if !f.After.Exists() {
+		return false, nil
+	}
+	now, err := look(t.files, f.Path)
+	switch {
+	case err != nil, f.After.Kind == change.Folder && now.Kind == change.Folder:
+		return false, err
+	case f.After.Kind == change.Folder:
+		mode := f.After.Mode | 0o700
+		if f.After.Mode == 0 {
+			mode = fs.ModePerm
+		}
+		err = t.files.Mkdir(f.Path, mode)
+		if errors.Is(err, fs.ErrExist) && !now.Exists() { // it is there, spelled in another case
+			return false, nil
+		}
+	case !holds(now, f.Before):
+		return false, staleError(f)
+	case isLeaf(now):
+		return t.replace(i)
+	default:
+		err = t.files.RenameNew(t.swapName(i), f.Path)
+	}
+	if errors.Is(err, fs.ErrExist) {
+		return false, errOccupied.With("path", workspace.Spell(f.Path))
+	}
+	return err == nil, writeError(f.Path, err)
+}
+
+// replace swaps a staged file with the one in its place, and checks what came out.
+func (t transfer) replace(i int) (bool, error) {
+	f, swap := t.set[i], t.swapName(i)
+	exchange := func() error { return writeError(f.Path, t.files.Exchange(swap, f.Path, t.draftName(i))) }
+	if err := exchange(); errors.Is(err, errors.ErrUnsupported) {
+		return true, writeError(f.Path, t.files.Rename(swap, f.Path))
+	} else if err != nil {
+		return true, err
+	}
+	if ok, err := t.displaced(swap, f.Before); ok || err != nil {
+		return true, err
+	}
+	// A person saved it just now, so it goes back.
+	if err := exchange(); err != nil {
+		return true, err
+	}
+	if ok, err := t.displaced(swap, f.After); err != nil {
+		return true, err
+	} else if !ok { // and saved again: the later save gets the name, and the sweep keeps the other beside it
+		return true, errors.Join(staleError(f), exchange())
+	}
+	return false, staleError(f)
+}
+
+// displaced reports whether the file that has just been moved to a name is the expected one.
+func (t transfer) displaced(name string, expected change.Version) (bool, error) {
+	t.files.AwaitWriters(name)
+	now, err := look(t.files, name)
+	return now.SameContent(expected), err
+}
+
+// sync makes the changes durable.
+func (t transfer) sync() error {
+	synced := map[string]bool{}
+	for i, f := range t.set {
+		for _, folder := range []string{path.Dir(f.Path), path.Dir(t.swapName(i))} {
+			if above, listed := t.set.Find(folder); synced[folder] || listed && above.After.Kind != change.Folder {
+				continue
+			}
+			synced[folder] = true
+			if err := t.files.SyncDir(folder); err != nil && (folder == "." || t.isFolder(folder)) {
 				return writeError(folder, err)
 			}
 		}
 	}
-	return writeError(e.Path, t.files.Rename(staged, e.Path))
-}
-
-// removeFolders removes the folders that the side has no use for: those that
-// the patch made, or those that it empties to put a file in their place. One
-// that holds anything else stays.
-func (t transfer) removeFolders() error {
-	folders := slices.Clone(t.record.Folders)
-	if t.to == after {
-		folders = t.record.displacedFolders()
-	}
-	for _, folder := range slices.Backward(folders) {
-		existing, _, err := foldersAbove(t.files, folder+"/")
-		if err != nil {
-			return err
-		}
-		if existing[len(existing)-1] != folder {
-			continue
-		}
-		// "Not empty" counts as fs.ErrExist on every system.
-		if err := t.files.Remove(folder); err != nil && !errors.Is(err, fs.ErrExist) {
-			return writeError(folder, err)
-		}
-	}
 	return nil
 }
 
-// displacedFolders returns the folders that give way to files, outermost first.
-func (r *record) displacedFolders() []string {
-	folders := map[string]bool{}
-	for _, file := range r.Files {
-		for _, inside := range r.Files {
-			if file.After != nil && strings.HasPrefix(inside.Path, file.Path+"/") {
-				for folder := path.Dir(inside.Path); len(folder) >= len(file.Path) && folder != "."; folder = path.Dir(folder) {
-					folders[folder] = true
-				}
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(folders))
-}
-
-// folders returns each existing folder above entries, with the entries below it.
-func (t transfer) folders(entries []*entry) (map[string][]*entry, error) {
-	folders, above := map[string][]*entry{}, map[string][]string{}
-	for _, e := range entries {
-		parent := path.Dir(e.Path)
-		if above[parent] == nil {
-			var err error
-			if above[parent], _, err = foldersAbove(t.files, e.Path); err != nil {
-				return nil, err
-			}
-		}
-		for _, folder := range above[parent] {
-			folders[folder] = append(folders[folder], e)
-		}
-	}
-	return folders, nil
-}
-
-// sync makes the changes to entries durable.
-func (t transfer) sync(entries []*entry) error {
-	folders, err := t.folders(entries)
-	if err != nil {
-		return err
-	}
-	for _, folder := range slices.Sorted(maps.Keys(folders)) {
-		if err := t.files.SyncDir(folder); err != nil {
-			return writeError(folder, err)
-		}
-	}
-	return nil
-}
+func staleError(f change.File) error { return ErrStale.With("files", workspace.Spell(f.Path)) }
 
 func writeError(name string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return errWrite.With("path", name).Because(reason(err))
+	return errWrite.With("path", workspace.Spell(name)).Because(reason(err))
 }

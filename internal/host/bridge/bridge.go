@@ -19,6 +19,7 @@ import (
 	"arenabridge/internal/agent/tunnel"
 	"arenabridge/internal/change/commit"
 	"arenabridge/internal/change/edit"
+	"arenabridge/internal/change/history"
 	"arenabridge/internal/command"
 	"arenabridge/internal/command/shell"
 	"arenabridge/internal/extension/federation"
@@ -75,6 +76,7 @@ type Bridge struct {
 	Credential *access.Credential // this workspace's mcp token
 	Registry   *access.Registry
 	Actions    *action.Engine
+	History    *history.History
 	Edits      *edit.Queue
 	Commands   *command.Queue
 	Commits    *commit.Queue
@@ -131,9 +133,13 @@ func (b *Bridge) assemble() (err error) {
 		return err
 	}
 	b.Actions = action.NewEngine(config.Ledger, b.Info.ID, config.Changes)
-	if b.Edits, err = edit.Open(filepath.Join(private, undoFolder), b.Workspace, b.Actions, config.Changes); err != nil {
+	if err := b.openHistory(filepath.Join(private, undoFolder)); err != nil {
 		return err
 	}
+	if err := b.History.Recover(); err != nil {
+		return err
+	}
+	b.Edits = edit.Open(b.History, b.Workspace, b.Actions, config.Changes)
 	b.Registry = access.NewRegistry(access.Config{
 		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes, OnEnd: b.Actions.CancelOwner,
 		File: b.privateFile(agentsFile),
@@ -227,6 +233,7 @@ func (b *Bridge) Close(by ledger.By) {
 	b.search.Close()
 	b.documents.Close()
 	b.Edits.Close()
+	b.History.Close()
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.dropSurvey()

@@ -50,6 +50,10 @@ func (c *Client) CancelTask(arg string) (operator.Task, error) {
 	return ask[operator.Task](c, "CancelTask", arg)
 }
 
+func (c *Client) Changes(arg string) (operator.NetChange, error) {
+	return ask[operator.NetChange](c, "Changes", arg)
+}
+
 func (c *Client) CheckKeyring() error { return c.do("CheckKeyring", nil) }
 
 func (c *Client) ClientConfigs() ([]operator.ClientConfig, error) {
@@ -186,12 +190,16 @@ func (c *Client) PreviewModelEdit(arg operator.ModelEdit) (operator.Model, error
 	return ask[operator.Model](c, "PreviewModelEdit", arg)
 }
 
-func (c *Client) ProposeCommit(arg operator.CommitRequest) (operator.Action, error) {
-	return ask[operator.Action](c, "ProposeCommit", arg)
+func (c *Client) PreviewUndo(arg operator.UndoRequest) (operator.UndoPreview, error) {
+	return ask[operator.UndoPreview](c, "PreviewUndo", arg)
 }
 
 func (c *Client) ProxyPassword() (operator.ProxyPassword, error) {
 	return ask[operator.ProxyPassword](c, "ProxyPassword", nil)
+}
+
+func (c *Client) Redo(arg string) (operator.Action, error) {
+	return ask[operator.Action](c, "Redo", arg)
 }
 
 func (c *Client) RememberedCommands() ([]command.Permit, error) {
@@ -283,6 +291,10 @@ func (c *Client) SkillsIn(arg string) ([]skills.Offer, error) {
 func (c *Client) Status() (operator.Status, error) { return ask[operator.Status](c, "Status", nil) }
 
 func (c *Client) Stop() error { return c.do("Stop", nil) }
+
+func (c *Client) TakeBack(arg operator.UndoRequest) ([]operator.Action, error) {
+	return ask[[]operator.Action](c, "TakeBack", arg)
+}
 
 func (c *Client) Task(arg string) (operator.Task, error) { return ask[operator.Task](c, "Task", arg) }
 

@@ -72,6 +72,9 @@ func actionText(a operator.Action) string {
 	for _, comment := range a.Comments {
 		pairs = append(pairs, "Comment", fmt.Sprintf("%s:%d: %s", comment.Path, comment.Line, comment.Text))
 	}
+	if a.Options.Pruned {
+		pairs = append(pairs, "Undo", "no longer possible: its backups were pruned")
+	}
 	var body string
 	switch {
 	case a.Pairing != nil:
@@ -90,6 +93,9 @@ func actionText(a operator.Action) string {
 		pairs = append(pairs, "Command", a.Command.Command, "Folder", a.Command.Cwd, "Reach", reach)
 		for line := range strings.SplitSeq(a.Text, "\n") {
 			pairs = append(pairs, "Outcome", line)
+		}
+		if len(a.Diff) > 0 {
+			body = "Changed while it ran:\n" + a.Diff
 		}
 		if a.Command.Terminal {
 			pairs = append(pairs, "Terminal", "yes, with no time limit")
@@ -127,9 +133,6 @@ func patchFacts(a operator.Action) []string {
 	pairs = append(pairs, "Edited by you", strings.Join(a.Patch.Edited, ", "))
 	for _, note := range a.Patch.Notes {
 		pairs = append(pairs, "Note", note)
-	}
-	if a.Status == action.Done && !a.Patch.CanUndo {
-		pairs = append(pairs, "Undo", "no longer possible: its backups were pruned")
 	}
 	return pairs
 }

@@ -57,7 +57,9 @@ type grammar struct {
 	Approve    approveCmd    `cmd:"" group:"Review" help:"Approve an action."`
 	Deny       denyCmd       `cmd:"" group:"Review" help:"Deny an action."`
 	Cancel     cancelCmd     `cmd:"" group:"Review" help:"End an action, such as a running command."`
-	Undo       undoCmd       `cmd:"" group:"Review" help:"Restore the files of a patch, or of all a grant's patches."`
+	Undo       undoCmd       `cmd:"" group:"Review" help:"Take back what a patch or a command changed, keeping later edits that don't overlap."`
+	Redo       redoCmd       `cmd:"" group:"Review" help:"Bring back what an undo replaced."`
+	Changes    changesCmd    `cmd:"" group:"Review" help:"Print the net change that agents have made since the folder was opened."`
 	Unattended unattendedCmd `cmd:"" group:"Review" help:"Let patches be written without approval."`
 	Seen       seenCmd       `cmd:"" group:"Review" help:"List this folder's files whose content went to an agent or a model."`
 	Commands   commandsCmd   `cmd:"" group:"Review" help:"List and forget the commands that run without asking."`

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"strings"
 
 	"arenabridge/internal/action"
@@ -80,25 +79,6 @@ type cancelCmd struct {
 }
 
 func (c cancelCmd) Run(e *env) error { return show(e, e.bridge.Cancel, string(c.ID), outcomeText) }
-
-type undoCmd struct {
-	ID    string `arg:"" optional:"" help:"A patch's id."`
-	Grant string `placeholder:"ID" help:"Undo every patch of this grant instead, the latest first."`
-}
-
-func (c undoCmd) Validate() error {
-	if (c.ID == "") == (c.Grant == "") {
-		return errors.New("give either a patch's id or --grant")
-	}
-	return nil
-}
-
-func (c undoCmd) Run(e *env) error {
-	if c.Grant != "" {
-		return show(e, e.bridge.UndoRun, c.Grant, func(undone []operator.Action) string { return actionTable(undone, "") })
-	}
-	return show(e, e.bridge.Undo, c.ID, outcomeText)
-}
 
 type unattendedCmd struct {
 	On  unattendedOnCmd  `cmd:"" help:"Write the patches of the grants alive now without approval, sensitive files aside."`

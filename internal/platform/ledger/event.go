@@ -35,7 +35,9 @@ const (
 	ActionStarted  Type = "action.started"
 	ActionFinished Type = "action.finished" // Status says how: done, denied, expired...
 	UndoStarted    Type = "undo.started"
-	UndoFinished   Type = "undo.finished"
+	UndoFinished   Type = "undo.finished" // Paths are the files taken back: not all, if Status isn't undone
+	RedoStarted    Type = "redo.started"
+	RedoFinished   Type = "redo.finished"
 
 	MessageSent      Type = "message.sent"
 	MessageDelivered Type = "message.delivered"

@@ -26,9 +26,15 @@ const relation = `CASE
 	WHEN e.type = 'tool.called' AND (e.details ->> 'code' IS NULL OR e.details ->> 'refused' IS NULL) THEN 'shown'
 	WHEN e.type = 'action.proposed' AND EXISTS (SELECT 1 FROM earlier_diffs d WHERE d.seq = e.seq AND d.path = path.value) THEN 'shown'
 	WHEN e.type = 'action.proposed' THEN 'proposed'
-	WHEN e.type = 'action.finished' THEN 'changed'
+	WHEN e.type IN ('action.finished', 'redo.finished') THEN 'changed'
 	WHEN e.type = 'undo.finished' THEN 'restored'
 END`
+
+// stands is the SQL for whether the change that the event e made to one of its paths has not been undone, alone or with the rest.
+const stands = `((SELECT status FROM actions WHERE id = e.action_id) IS NOT 'undone' AND (
+	SELECT u.type FROM event_log u, json_each(u.details, '$.paths') p
+	WHERE u.action_id = e.action_id AND u.action_id <> '' AND u.type IN ('undo.finished', 'redo.finished') AND p.value = path.value
+	ORDER BY u.seq DESC LIMIT 1) IS NOT 'undo.finished')`
 
 // A SeenFile is a file whose content reached an agent, or that one changed.
 type SeenFile struct {
@@ -52,10 +58,10 @@ func (l *Ledger) SeenFiles(workspaceID string, runIDs []string) ([]SeenFile, err
 		err = rows.Scan(&f.Path, &f.Reads, &f.Changed, &f.Last)
 		return f, err
 	}, `SELECT path, sum(relation = 'shown'), max(relation = 'changed'), max(time) FROM (
-			SELECT path.value AS path, e.time, e.action_id, `+relation+` AS relation
+			SELECT path.value AS path, e.time, `+relation+` AS relation, e.type = 'action.finished' AND `+stands+` AS stands
 			FROM event_log e, json_each(e.details, '$.paths') path
 			WHERE e.run_id IN (`+runs+`) AND e.workspace_id = ?1)
-		WHERE relation = 'shown' OR relation = 'changed' AND (SELECT status FROM actions WHERE id = action_id) IS NOT 'undone'
+		WHERE relation = 'shown' OR stands
 		GROUP BY path ORDER BY path`, args...)
 }
 

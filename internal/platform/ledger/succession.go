@@ -26,14 +26,14 @@ func (l *Ledger) Lineage(workspaceID, grantID string) (ids []string, err error) 
 	return ids, nil
 }
 
-// ChangedBy returns the files that a run's actions changed, the latest first. An action that was undone is left out.
+// ChangedBy returns the files that a run's actions changed, the latest first. What was undone is left out.
 func (l *Ledger) ChangedBy(runID string) ([]string, error) {
 	return Collect(l.DB, func(rows *sql.Rows) (path string, err error) {
 		err = rows.Scan(&path)
 		return path, err
 	}, `SELECT path.value FROM actions a
 		JOIN event_log e ON e.action_id = a.id AND e.action_id <> '' AND e.type = ?2, json_each(e.details, '$.paths') path
-		WHERE a.owner_id = ?1 AND a.status <> 'undone'
+		WHERE a.owner_id = ?1 AND `+stands+`
 		GROUP BY 1 ORDER BY max(e.seq) DESC, 1`, runID, ActionFinished)
 }
 

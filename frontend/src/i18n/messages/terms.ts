@@ -119,6 +119,8 @@ export default {
   'event.action.started': ['Started', '已开始'],
   'event.action.finished': ['Finished', '已结束'],
   'event.undo.started': ['Undo started', '开始撤销'],
+  'event.redo.started': ['Redo started', '开始重做'],
+  'event.redo.finished': ['Redo ended', '重做结束'],
   'event.undo.finished': ['Undo ended', '撤销结束'],
   'event.action.amended': ['Amended by you', '由你调整'],
   'event.message.sent': ['Message sent', '已发送消息'],

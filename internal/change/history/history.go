@@ -1,0 +1,183 @@
+// Package history is what agents have changed in a folder, and the way back.
+//
+// Each patch, and each stretch of a command's writes, is a step with a record
+// in the journal. An undo inverts some steps, the latest first, merges them onto
+// the files as they are now, and writes the result as one more record. So an
+// undo keeps what it replaces, and a redo is the undo of an undo.
+//
+// The records alone say which steps stand. The ledger's statuses follow them.
+package history
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"arenabridge/internal/action"
+	"arenabridge/internal/change"
+	"arenabridge/internal/change/journal"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/workspace"
+)
+
+// overBudget is how many times the retention budget one day's backups may take.
+const overBudget = 4
+
+// ErrUnknown is matched by the error of a write that was neither finished nor rolled back.
+var ErrUnknown = journal.ErrUnknown
+
+var errNoRoom = fault.Define(fault.TooLarge, "history.no_room",
+	"With this change, the last day's backups for undo would pass {limit} MB, four times the setting retention.megabytes. Nothing was changed.",
+	"The operator can raise retention.megabytes in Settings, or make the change by hand.")
+
+// Config is what a History is made of.
+type Config struct {
+	Dir       string // the journal's private folder
+	Workspace *workspace.Workspace
+	Actions   *action.Engine
+	Store     change.Store // holds the content of commands' changesets
+	Budget    func() int64 // the bytes that pruning keeps; nil is no limit
+}
+
+// A History is one workspace's changes. It is safe for concurrent use.
+type History struct {
+	ws      *workspace.Workspace
+	actions *action.Engine
+	journal *journal.Journal
+	budget  func() int64
+	opened  time.Time
+
+	writing     sync.Mutex // held from an undo's planning to its write
+	beforeWrite func(change.Set) (done func(written bool))
+	recording   sync.Mutex // held while a step gets its id
+	format1     sync.Map   // the action.View of each record that has no header, by id
+}
+
+// Open opens a workspace's history. Call [History.Recover] before any write.
+func Open(config Config) (*History, error) {
+	j, err := journal.Open(config.Dir, config.Workspace, config.Store)
+	if err != nil {
+		return nil, err
+	}
+	return &History{ws: config.Workspace, actions: config.Actions, journal: j, budget: config.Budget, opened: time.Now()}, nil
+}
+
+// Close waits for a write under way.
+func (h *History) Close() {
+	h.writing.Lock()
+	defer h.writing.Unlock()
+	h.beforeWrite = nil
+}
+
+// BeforeWrite has hook called before each patch, undo and redo, and what it
+// returns called afterwards. Both may call [History.Record].
+func (h *History) BeforeWrite(hook func(set change.Set) (done func(written bool))) {
+	h.writing.Lock()
+	defer h.writing.Unlock()
+	h.beforeWrite = hook
+}
+
+// Apply writes a patch, all or nothing, as the action id.
+func (h *History) Apply(id string, set change.Set) error {
+	if err := h.RoomFor(set); err != nil {
+		return err
+	}
+	label, err := h.labelOf(id)
+	if err != nil {
+		return err
+	}
+	label.Patch = true
+	h.writing.Lock()
+	defer h.writing.Unlock()
+	return h.write(id, set, label)
+}
+
+func (h *History) write(id string, set change.Set, label journal.Label) (err error) {
+	if h.beforeWrite != nil {
+		done := h.beforeWrite(set)
+		defer func() { done(err == nil) }()
+	}
+	return h.journal.Apply(id, set, label)
+}
+
+// Write writes a changeset that is no agent's, and that nobody will ask to undo.
+// The hook of [History.BeforeWrite] is not called. name says what it is for.
+func (h *History) Write(name string, set change.Set) error {
+	id := ledger.NewID("own_" + strings.ReplaceAll(name, ".", "_"))
+	if err := h.journal.Apply(id, set, journal.Label{}); err != nil {
+		return err
+	}
+	return h.journal.Forget(id)
+}
+
+// Record notes what the command id has changed. A long one may record several steps.
+func (h *History) Record(id string, set change.Set) error {
+	if len(set) == 0 {
+		return nil
+	}
+	label, err := h.labelOf(id)
+	if err != nil {
+		return err
+	}
+	h.recording.Lock()
+	defer h.recording.Unlock()
+	stepID := id
+	for n := 2; h.journal.State(stepID) != journal.NotApplied; n++ {
+		stepID = fmt.Sprintf("%s-%d", id, n)
+	}
+	return h.journal.Record(stepID, set, label)
+}
+
+// labelOf copies an action into its record, so that undo outlives the ledger.
+func (h *History) labelOf(id string) (journal.Label, error) {
+	view, err := h.actions.Get(id)
+	if fault.CodeOf(err) == fault.NotFound { // a command that a crash cut short, and whose ledger is lost too
+		view, err = action.View{ID: id, Kind: action.KindCommand, Created: ledger.Timestamp(time.Now()), Detail: []byte("{}")}, nil
+	}
+	if err != nil {
+		return journal.Label{}, err
+	}
+	encoded, err := view.Export()
+	return journal.Label{Grant: view.OwnerID, Action: encoded}, err
+}
+
+// Room refuses a change whose backups would take the last day's, which are
+// never pruned for their size, too far past the budget.
+func (h *History) Room(bytes int64) error {
+	if h.budget == nil {
+		return nil
+	}
+	if limit := overBudget * h.budget(); h.journal.Unprunable()+bytes > limit {
+		return errNoRoom.With("limit", limit>>20)
+	}
+	return nil
+}
+
+// RoomFor is [History.Room] for a patch.
+func (h *History) RoomFor(set change.Set) error {
+	var bytes int64
+	for _, f := range set {
+		bytes += f.Before.Size + f.After.Size
+	}
+	return h.Room(bytes)
+}
+
+// Needs returns the hashes of all that the records need of the store.
+func (h *History) Needs() (map[string]bool, error) { return h.journal.Needs() }
+
+// Prune drops the backups that are older than maxAge, or don't fit in maxBytes.
+func (h *History) Prune(maxAge time.Duration, maxBytes int64) error {
+	_, err := h.journal.Prune(maxAge, maxBytes)
+	return err
+}
+
+// PruneClosed is [History.Prune] for the journal in dir, of a workspace that is not open.
+func PruneClosed(dir string, maxAge time.Duration, maxBytes int64) error {
+	j, err := journal.Open(dir, nil, nil) // pruning never touches the workspace
+	if err == nil {
+		_, err = j.Prune(maxAge, maxBytes)
+	}
+	return err
+}

@@ -1,0 +1,38 @@
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+)
+
+// An editor may save a file at any moment, also just after we have looked at
+// it. The renames in this file destroy nothing, so their caller can look again
+// at what they displaced.
+
+// Exchange swaps two files. spare is a free name beside the first, which Windows
+// needs for a moment. Where the disk can't swap, the error matches [errors.ErrUnsupported].
+func (w *Workspace) Exchange(staged, target, spare string) error {
+	return w.between(staged, target, func(fromDir, toDir *os.File) error { return w.exchange(fromDir, toDir, staged, target, spare) })
+}
+
+// RenameNew moves a file to a name that must be free.
+func (w *Workspace) RenameNew(from, to string) error {
+	err := w.between(from, to, func(fromDir, toDir *os.File) error { return w.renameNew(fromDir, toDir, from, to) })
+	if !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	if _, err := w.Lstat(to); err == nil {
+		return &os.LinkError{Op: "rename", Old: from, New: to, Err: fs.ErrExist}
+	}
+	return w.Rename(from, to)
+}
+
+// between calls move with the folders of two paths, patiently.
+func (w *Workspace) between(from, to string, move func(fromDir, toDir *os.File) error) error {
+	return w.inFolder(from, func(fromDir *os.File, _ string) error {
+		return w.inFolder(to, func(toDir *os.File, _ string) error {
+			return patiently(func() error { return move(fromDir, toDir) })
+		})
+	})
+}
