@@ -40,7 +40,7 @@ func ReadToken(kind TokenKind, path string) (string, error) {
 	data, err := os.ReadFile(path)
 	token := strings.Trim(string(data), "\ufeff \t\r\n")
 	if err == nil && (!strings.HasPrefix(token, kind.prefix()) || len(token) < len(kind.prefix())+tokenSecretLen) {
-		err = errors.New("it holds no " + string(kind) + " token")
+		err = errHoldsNoToken.With("token", kind)
 	}
 	if err != nil {
 		return "", errCredentialFile.With("path", path).Because(err)

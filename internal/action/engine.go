@@ -16,9 +16,9 @@ import (
 )
 
 var (
-	errTooMany = fault.Newf(fault.Busy, "You already have %d actions waiting, which is the limit.", MaxPending).
-			Hintf("Wait for the operator to decide some, or withdraw some with cancel_action.")
-	errOwnerGone = fault.Newf(fault.Forbidden, "This grant has ended.").Hintf("Ask the operator for a new pairing code.")
+	errTooMany = fault.Define(fault.Busy, "action.too_many", "You already have {limit} actions waiting, which is the limit.",
+		"Wait for the operator to decide some, or withdraw some with cancel_action.").With("limit", MaxPending)
+	errOwnerGone = fault.Define(fault.Forbidden, "action.owner_gone", "This grant has ended.", "Ask the operator for a new pairing code.")
 )
 
 // An Engine holds one workspace's unfinished actions. Finished ones are in the ledger.

@@ -22,7 +22,7 @@ type InputDetail struct {
 // for the operator exactly when the terminal's mode does.
 func (q *Queue) Input(grant *access.Grant, terminalID, text, fingerprint string) (view action.View, joined bool, err error) {
 	terminal, err := q.actions.Get(terminalID)
-	if err != nil || terminal.OwnerID != grant.ID {
+	if err != nil || terminal.OwnerID != grant.ID && !grant.Succeeds(terminal) {
 		return action.View{}, false, action.ErrNotFound.With("id", terminalID)
 	}
 	job := q.Job(terminalID)

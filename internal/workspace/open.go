@@ -7,8 +7,6 @@ import (
 	"os"
 	"path"
 	"time"
-
-	"arenabridge/internal/platform/fault"
 )
 
 // MaxEditSize is the size of the largest file that [Workspace.Load] takes.
@@ -145,8 +143,7 @@ func (w *Workspace) Load(name string) (File, error) {
 	}
 	defer func() { _ = reader.Close() }()
 	if reader.Stamp.Size > MaxEditSize {
-		return File{}, fault.Newf(fault.TooLarge, "%s has %d bytes, and an edited file may have %d MiB at most.", found.path, reader.Stamp.Size, MaxEditSize>>20).
-			Hintf("It can still be read and searched. Change it with a command, or ask the operator to.")
+		return File{}, errTooLargeToEdit.With("name", found.path).With("size", reader.Stamp.Size).With("limit", MaxEditSize>>20)
 	}
 	file.Mode, file.Links, file.Data = reader.mode, reader.links, make([]byte, reader.Stamp.Size)
 	n, err := reader.ReadAt(file.Data, 0)

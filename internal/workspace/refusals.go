@@ -22,6 +22,11 @@ var (
 	errLinkOut   = fault.Define(fault.Forbidden, "workspace.link_out",
 		"{name} leads outside the workspace, through the link {link}.", "Only files inside the workspace can be reached.")
 	errNoSuchName = fault.Define(fault.NotFound, "workspace.no_such_name", "{name} does not exist.", "Look for it with find_files.")
+	errLongPath   = fault.Define(fault.TooLarge, "workspace.long_path", "A path is longer than {limit} bytes.", "Name one file or folder.")
+	errOutside    = fault.Define(fault.Forbidden, "workspace.outside",
+		"{name} is outside the workspace.", "Give a path relative to the workspace's root, such as src/main.go.")
+	errTooLargeToEdit = fault.Define(fault.TooLarge, "workspace.too_large_to_edit",
+		"{name} has {size} bytes, and an edited file may have {limit} MiB at most.", "It can still be read and searched. Change it with a command, or ask the operator to.")
 
 	errOpenBusy    = fault.Define(fault.Unavailable, "workspace.open_busy", cantOpen, "Try again; another program may be using or changing it.")
 	errOpenGone    = fault.Define(fault.NotFound, "workspace.open_gone", cantOpen, "It has just been moved or deleted; look for it with find_files.")

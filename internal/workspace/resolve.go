@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"arenabridge/internal/platform/fault"
 )
 
 const (
@@ -159,7 +157,7 @@ func (w *Workspace) follow(name, link, rest string) (string, error) {
 // Windows, a mere look at \\host\share would send the user's login there.
 func (w *Workspace) relative(name string) (string, error) {
 	if len(name) > maxPathLength {
-		return "", fault.Newf(fault.TooLarge, "A path is longer than %d bytes.", maxPathLength).Hintf("Name one file or folder.")
+		return "", errLongPath.With("limit", maxPathLength)
 	}
 	if name = unspell(name); strings.ContainsRune(name, 0) {
 		return "", flawed(name, "holds a NUL character")
@@ -170,8 +168,7 @@ func (w *Workspace) relative(name string) (string, error) {
 		rel, ok = w.inside(rel)
 	}
 	if rel = path.Clean(rel); !ok || rel == ".." || strings.HasPrefix(rel, "../") {
-		return "", fault.Newf(fault.Forbidden, "%s is outside the workspace.", name).
-			Hintf("Give a path relative to the workspace's root, such as src/main.go.")
+		return "", errOutside.With("name", name)
 	}
 	return rel, nil
 }

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path"
 	"time"
+
+	"arenabridge/internal/platform/fault"
 )
 
 // The methods in this file are the steps from which a changeset is written. They
@@ -14,7 +16,7 @@ import (
 // return the errors of package os.
 
 // ErrLink means that a link stands where a resolved path had a folder.
-var ErrLink = errors.New("a folder on the way has become a link")
+var ErrLink = fault.DefineReason("workspace.became_link", "a folder on the way has become a link")
 
 // Traits are what a file has besides its bytes.
 type Traits struct {

@@ -44,6 +44,10 @@ function cost({ model, input_tokens, output_tokens, duration_ms = 0 }: LedgerEve
   return [model, tokens, t('usage.ms', { n: duration_ms })].filter(Boolean).join(' · ');
 }
 
+/** The bridge's own reasons are translated. That for a denial is what the operator typed. */
+export const reasonOf = ({ status, reason }: LedgerEvent) =>
+  status === 'denied' ? (reason ?? '') : named('reason', reason);
+
 const nameIn = ({ type, name, run_id }: LedgerEvent) =>
   name && type.startsWith('grant.') ? nameOf({ name, id: run_id }) : name;
 
@@ -54,6 +58,6 @@ export function about(event: LedgerEvent): string {
   // A name that was refused must not stand among those that were read.
   const paths = event.paths ?? event.refused ?? [];
   const subject =
-    event.type === 'tool.called' ? '' : (nameIn(event) ?? event.model ?? event.url ?? event.reason ?? '');
+    event.type === 'tool.called' ? '' : (nameIn(event) ?? event.model ?? event.url ?? reasonOf(event));
   return event.command?.replace(/\n$/, '') ?? event.query ?? (paths.slice(0, 8).join(', ') || subject);
 }

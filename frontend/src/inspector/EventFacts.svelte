@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { LedgerEvent } from '../api/types.gen';
-  import { what, who } from '../events/describe';
+  import { reasonOf, what, who } from '../events/describe';
   import { when } from '../i18n/format';
   import { t } from '../i18n/index.svelte';
   import Facts from '../ui/Facts.svelte';
@@ -15,7 +15,7 @@
     facts={[
       [t('fact.time'), when(event.time, true)],
       [t('fact.actor'), who(event)],
-      [t('fact.reason'), event.reason],
+      [t('fact.reason'), reasonOf(event)],
       [t('fact.paths'), event.paths?.join(', '), true],
       [t('fact.refused'), event.refused?.join(', '), true],
     ]}

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/settings"
 )
 
@@ -67,7 +68,7 @@ func (x *exchange) send(ctx context.Context, upstream http.RoundTripper, step *w
 	}
 	response, err := upstream.RoundTrip(outgoing)
 	if err != nil {
-		return nil, errUnreachable.With("host", x.model.Host()).With("cause", x.redact(err.Error()))
+		return nil, errUnreachable.With("host", x.model.Host()).Because(fault.Retold(err, x.redact(err.Error())))
 	}
 	defer response.Body.Close()
 	body := bufio.NewReader(&watchedBody{Reader: response.Body, dog: step, idle: x.deadlines.Idle})

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -125,7 +124,7 @@ func (c *child) awaitRegistration() error {
 	case <-c.done:
 		return c.err
 	case <-time.After(limit):
-		return errEdgeUnreachable.With("address", c.orders.Addr).Because(fmt.Errorf("no answer in %v", limit))
+		return errEdgeUnreachable.With("address", c.orders.Addr).Because(errNoAnswer.With("time", limit))
 	}
 }
 

@@ -160,7 +160,7 @@ func (e Edge) probeAddrs(ctx context.Context, finder proxy.Finder) error {
 			results <- e.probeAddr(ctx, finder, addr)
 		}()
 	}
-	var err error = fault.Newf(fault.Internal, "The edge has no address.")
+	var err error = errNoEdgeAddress
 	for range e.Addrs {
 		if err = <-results; err == nil {
 			break

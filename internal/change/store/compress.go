@@ -3,7 +3,6 @@ package store
 import (
 	"crypto/sha256"
 	"errors"
-	"fmt"
 	"hash"
 	"io"
 	"os"
@@ -69,7 +68,7 @@ func (r *reader) Read(p []byte) (int, error) {
 	n, err := r.decoder.Read(p)
 	r.hash.Write(p[:n])
 	if errors.Is(err, io.EOF) && Sum(r.hash.Sum(nil)) != r.want {
-		err = fmt.Errorf("the copy of %s is damaged", r.want)
+		err = errDamaged.With("hash", r.want)
 	}
 	return n, err
 }

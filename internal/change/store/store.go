@@ -11,7 +11,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -28,7 +27,7 @@ func (s Sum) String() string { return hex.EncodeToString(s[:]) }
 // ParseSum is the inverse of [Sum.String].
 func ParseSum(text string) (sum Sum, err error) {
 	if len(text) != hex.EncodedLen(len(sum)) {
-		return sum, fmt.Errorf("%q is not a SHA-256", text)
+		return sum, errNotASum.With("text", text)
 	}
 	_, err = hex.Decode(sum[:], []byte(text))
 	return sum, err
@@ -129,7 +128,7 @@ func (s *Store) Open(hash string) (io.ReadCloser, error) {
 	}
 	at, ok := s.places[sum]
 	if !ok {
-		return nil, fmt.Errorf("no copy of %s is kept: %w", hash, fs.ErrNotExist)
+		return nil, errNotKept.With("hash", hash).Because(fs.ErrNotExist)
 	}
 	file, err := os.Open(s.packPath(at.pack))
 	if err != nil {
@@ -168,7 +167,7 @@ func (s *Store) checkFormat() error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err == nil && string(found) != format {
-		return fmt.Errorf("%s has the format %q, which needs a newer ArenaBridge", s.dir, bytes.TrimSpace(found))
+		return errNewer.With("path", s.dir).With("format", string(bytes.TrimSpace(found)))
 	}
 	return err
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"arenabridge/internal/platform/fault"
 )
 
 const callTimeout = 5 * time.Minute
@@ -31,7 +33,7 @@ func (p *Pool) Refresh(ctx context.Context, t Tool) error {
 // Call calls a tool, if it is still as t describes it and permit, asked at the last moment, agrees.
 // If the tool says that it failed, there is both an answer and an error.
 func (p *Pool) Call(ctx context.Context, t Tool, arguments json.RawMessage, permit func() error) (Answer, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, callTimeout, errCall.With("tool", t.FullName).With("cause", "five minutes have passed."))
+	ctx, cancel := context.WithTimeoutCause(ctx, callTimeout, errCall.With("tool", t.FullName).Because(errCallTimeout))
 	defer cancel()
 	return within(ctx, func(ctx context.Context) (Answer, error) {
 		l, err := p.refresh(ctx, t)
@@ -49,7 +51,7 @@ func (p *Pool) Call(ctx context.Context, t Tool, arguments json.RawMessage, perm
 		var answer Answer
 		result, err := l.client.CallTool(context.WithValue(ctx, answerKey{}, &answer), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: t.Name, Arguments: arguments}})
 		if err != nil {
-			return Answer{}, errCall.With("tool", t.FullName).With("cause", l.safe(l.explain(err))+".")
+			return Answer{}, errCall.With("tool", t.FullName).Because(fault.Retold(l.explain(err), l.safe(l.explain(err))+"."))
 		}
 		if result.IsError {
 			err = errToolFailed.With("tool", t.FullName)

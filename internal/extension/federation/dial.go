@@ -139,7 +139,7 @@ func (l *link) reach(config settings.Server) (carrier transport.Interface, hangU
 // sameOrigin keeps a server's headers from being sent on to another.
 func sameOrigin(request *http.Request, via []*http.Request) error {
 	if first := via[0].URL; len(via) > 5 || request.URL.Scheme != first.Scheme || !strings.EqualFold(request.URL.Host, first.Host) {
-		return errors.New("it redirects elsewhere")
+		return errRedirects
 	}
 	return nil
 }

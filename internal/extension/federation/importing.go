@@ -56,7 +56,7 @@ type scalar string
 func (s *scalar) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	token, err := decoder.ReadToken()
 	if err == nil && !strings.ContainsRune(`"0tf`, rune(token.Kind())) {
-		return errors.New("not text")
+		return errNotText
 	}
 	*s = scalar(token.String())
 	return err
@@ -65,7 +65,7 @@ func (s *scalar) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 // ParseImport reads a standard mcpServers file, by name. Each entry succeeds or fails alone.
 func ParseImport(data []byte, tier string) ([]Entry, error) {
 	if len(data) > MaxImport {
-		return nil, errImport.With("line", 1).With("cause", "the file is too large")
+		return nil, errImport.With("line", 1).Because(errFileTooLarge)
 	}
 	if set := charset.UTF8.For(data); set.BOM != "" {
 		data, _ = set.NewDecoder().Bytes(data[len(set.BOM):]) // what it can't decode becomes U+FFFD
@@ -82,7 +82,7 @@ func ParseImport(data []byte, tier string) ([]Entry, error) {
 	maps.Copy(listed, file.Servers)
 	maps.Copy(listed, file.MCPServers)
 	if err != nil || len(listed) == 0 {
-		return nil, errImport.With("line", 1).With("cause", "it lists no server")
+		return nil, errImport.With("line", 1).Because(errNoServers)
 	}
 	var entries []Entry
 	for _, name := range slices.Sorted(maps.Keys(listed)) {

@@ -3,7 +3,6 @@ package federation
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"io"
 	"net/http"
 	"strings"
@@ -43,7 +42,7 @@ func (m *metered) Read(p []byte) (int, error) {
 	if m.messages {
 		cost += lineCost * bytes.Count(p[:n], []byte("\n"))
 		if m.line += n; m.line > maxMessage {
-			m.link.fail(errors.New("it sent a message over the limit of 8 MiB"))
+			m.link.fail(errHugeMessage)
 		}
 		if i := bytes.LastIndexByte(p[:n], '\n'); i >= 0 {
 			m.line = n - i - 1
@@ -82,7 +81,7 @@ type impatient struct {
 }
 
 func (w impatient) Write(p []byte) (int, error) {
-	stuck := time.AfterFunc(writeTimeout, func() { w.link.fail(errors.New("it has stopped reading its input")) })
+	stuck := time.AfterFunc(writeTimeout, func() { w.link.fail(errNotReading) })
 	defer stuck.Stop()
 	return w.WriteCloser.Write(p)
 }

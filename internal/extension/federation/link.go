@@ -1,6 +1,7 @@
 package federation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -72,7 +73,7 @@ func (p *Pool) connect(s *server) *link {
 
 // serve runs a link until it ends.
 func (p *Pool) serve(s *server, l *link, config settings.Server) {
-	slow := time.AfterFunc(startTimeout, func() { l.fail(errors.New("it was not ready within two minutes")) })
+	slow := time.AfterFunc(startTimeout, func() { l.fail(errSlowStart) })
 	defer slow.Stop()
 	hangUp, err := p.open(l, config, s.legacy.Load())
 	if l.tree != nil && err != nil && l.ctx.Err() == nil && !s.legacy.Load() && !errors.Is(err, errSelf) {
@@ -162,7 +163,7 @@ func (l *link) greet(version string, legacy bool) error {
 // fail ends the link. The first cause is the one that is kept.
 func (l *link) fail(cause error) {
 	if _, worded := errors.AsType[*fault.Error](cause); !worded || l.log.masking().hide(cause.Error()) != cause.Error() {
-		cause = errConnect.With("name", l.name).With("cause", l.safe(cause))
+		cause = errConnect.With("name", l.name).Because(fault.Retold(cmp.Or[error](cause, errHungUp), l.safe(cause)))
 	}
 	l.end(cause)
 }
@@ -170,7 +171,7 @@ func (l *link) fail(cause error) {
 // safe returns the text of an error that the server had a hand in: short, with no secret or address, and no full stop.
 func (l *link) safe(err error) string {
 	if err == nil {
-		return "it closed the connection"
+		return errHungUp.Error()
 	}
 	return strings.TrimSuffix(charset.Clip(strings.ToValidUTF8(l.log.masking().hideError(err), "\uFFFD"), 1<<10, "…"), ".")
 }

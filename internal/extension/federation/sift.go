@@ -3,7 +3,6 @@ package federation
 import (
 	"context"
 	"encoding/json"
-	"errors"
 
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
@@ -44,6 +43,8 @@ type answerKey struct{}
 // A listRefusal is a live server's own answer that it has no list of tools to give.
 type listRefusal struct{ error }
 
+func (r listRefusal) Unwrap() error { return r.error }
+
 // sift sends a request. Of a listing it leaves the tools that can be decoded, and it reads a call's result itself.
 func (l *link) sift(ctx context.Context, carrier transport.Interface, request transport.JSONRPCRequest) (*transport.JSONRPCResponse, error) {
 	response, err := carrier.SendRequest(ctx, request)
@@ -58,7 +59,7 @@ func (l *link) sift(ctx context.Context, carrier transport.Interface, request tr
 	case method == mcp.MethodToolsList:
 		var tools []json.RawMessage
 		if !readable || json.Unmarshal(result["tools"], &tools) != nil {
-			return nil, listRefusal{errors.New("its answer holds no list")}
+			return nil, listRefusal{errNoList}
 		}
 		result["tools"], err = json.Marshal(soundTools(ctx, tools))
 	case method == mcp.MethodToolsCall && readable:

@@ -92,7 +92,7 @@ func (p *Pool) list(ctx context.Context, s *server, l *link) error {
 		var malformed []string
 		page, err := l.client.ListToolsByPage(context.WithValue(ctx, malformedKey{}, &malformed), request)
 		if refusal, refused := errors.AsType[listRefusal](err); refused {
-			return p.refused(s, errList.With("name", s.name).With("cause", l.safe(refusal)))
+			return p.refused(s, errList.With("name", s.name).Because(fault.Retold(refusal, l.safe(refusal))))
 		} else if err != nil {
 			return err
 		}

@@ -138,7 +138,7 @@ func (q *question) put(ctx context.Context) (err error) {
 	case q.silentSince.IsZero():
 		q.silentSince = time.Now()
 	case time.Since(q.silentSince) > silenceLimit:
-		q.crash(errors.New("it stopped answering"))
+		q.crash(errSilent)
 	}
 	return err
 }

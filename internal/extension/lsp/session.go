@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"slices"
@@ -74,7 +73,7 @@ func (s *session) run(config Config) {
 	config.Changes.Publish(Topic)
 	tree, err := s.launch(config)
 	if err != nil {
-		s.crash(errors.New(strings.TrimSuffix(fault.From(err).Message, ".")))
+		s.crash(fault.From(err).Reason())
 		return
 	}
 	drained := make(chan struct{})
@@ -87,14 +86,14 @@ func (s *session) run(config Config) {
 		close(s.ready)
 		config.Changes.Publish(Topic)
 	} else if !disconnected(err) {
-		s.crash(fmt.Errorf("it did not start: %w", err))
+		s.crash(errNoStart.Because(err))
 	}
 	<-s.conn.DisconnectNotify()
 	select { // a server that hangs up is usually about to exit, with a code worth telling
 	case <-tree.Done():
-		s.crash(fmt.Errorf("it exited with code %d", tree.Wait().Code))
+		s.crash(errExited.With("code", tree.Wait().Code))
 	case <-time.After(time.Second):
-		s.crash(errors.New("it stopped following the protocol"))
+		s.crash(errOffProtocol)
 	}
 	tree.Wait()
 	select {

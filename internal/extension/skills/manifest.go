@@ -1,7 +1,6 @@
 package skills
 
 import (
-	"errors"
 	"regexp"
 	"strconv"
 	"strings"
@@ -96,7 +95,7 @@ func mapping(text string) ([]*yaml.Node, error) {
 		return nil, err
 	}
 	if document.Content[0].Kind != yaml.MappingNode {
-		return nil, errors.New("it has no fields")
+		return nil, errNoFields
 	}
 	return document.Content[0].Content, nil
 }

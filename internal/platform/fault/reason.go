@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 )
 
@@ -33,6 +34,33 @@ func (r *Reason) Error() string { return r.text.Message }
 
 // Unwrap returns the error given to [Reason.Because].
 func (r *Reason) Unwrap() error { return r.cause }
+
+// Is reports whether r was made from the definition target.
+func (r *Reason) Is(target error) bool {
+	defined, ok := target.(*Reason)
+	return ok && r.text.Key != "" && r.text.Key == defined.text.Key
+}
+
+// Reason returns e without its hint and its full stop, to be the cause of another error.
+func (e *Error) Reason() *Reason {
+	text := e.Notice
+	text.Message, text.Hint, text.template = strings.TrimSuffix(text.Message, "."), "", nil
+	return &Reason{text: &text}
+}
+
+// Retold returns err in other words, such as with the secrets taken out of it. Nothing
+// of err's own text is kept, but if it is of a known kind, it can still be translated.
+func Retold(err error, text string) error {
+	retold := &Notice{Message: text}
+	known := translation(err)
+	if known != nil && known.Key == reasonAt.text.Key {
+		known = known.Cause
+	}
+	if known != nil && len(known.Args) == 0 {
+		retold.Key = known.Key
+	}
+	return &Reason{text: retold}
+}
 
 func (r *Reason) notice() *Notice { return r.text }
 func (e *Error) notice() *Notice  { return &e.Notice }

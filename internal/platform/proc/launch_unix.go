@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/gob"
 	"errors"
-	"fmt"
 	"net"
 	"os"
 	"path/filepath"
@@ -14,7 +13,11 @@ import (
 
 	"github.com/charmbracelet/x/xpty"
 	"golang.org/x/sys/unix"
+
+	"arenabridge/internal/platform/fault"
 )
+
+var errKeeper = fault.DefineReason("proc.keeper", "its keeper failed: {cause}")
 
 // launch has a keeper start the program. The function it returns waits until
 // the tree is gone, killing it if the context ends first.
@@ -75,7 +78,7 @@ func (k *keeper) place(line *net.UnixConn, replies *gob.Decoder, o order, files 
 		err = k.await(context.Background(), replies, new(accepted))
 	}
 	if err != nil {
-		return 0, fmt.Errorf("its keeper failed: %w", err)
+		return 0, errKeeper.Because(err)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()

@@ -2,7 +2,6 @@ package proc
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,7 +10,11 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"arenabridge/internal/platform/fault"
 )
+
+var errNUL = fault.DefineReason("proc.nul", "an argument or variable holds a NUL")
 
 // attributeJobList is PROC_THREAD_ATTRIBUTE_JOB_LIST. With it a process is
 // born in its job, so there is no moment at which our death would spare it.
@@ -122,7 +125,7 @@ func (s *startup) create(j *job, path string, spec Spec) (windows.Handle, error)
 		return 0, err
 	}
 	if strings.Contains(path+line+dir+strings.Join(spec.Env, ""), "\x00") {
-		return 0, errors.New("an argument or variable holds a NUL")
+		return 0, errNUL
 	}
 	s.Cb = uint32(unsafe.Sizeof(s.StartupInfoEx))
 	s.Flags = windows.STARTF_USESTDHANDLES // even with none, or a terminal's child would get ours

@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -15,6 +13,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"arenabridge/internal/platform/fault"
 )
 
 // The time that start-up files get: first as in a terminal, and if that fails, with nobody at the keyboard.
@@ -27,8 +27,8 @@ const (
 const maxLoginOutput = 8 << 20
 
 var (
-	errLoginSlow   = errors.New("took too long to start")
-	errLoginSilent = errors.New("ended without reporting its variables")
+	errLoginSlow   = fault.DefineReason("proc.login_slow", "{shell} took too long to start")
+	errLoginSilent = fault.DefineReason("proc.login_silent", "{shell} ended without reporting its variables")
 
 	// sessionVariable matches what describes the shell that was asked, and would be false in any other.
 	sessionVariable = regexp.MustCompile(`^(_|PWD|OLDPWD|SHLVL|PS[0-4]|PROMPT_COMMAND|LINES|COLUMNS|GPG_TTY|BASH_ENV|SHELLOPTS|BASHOPTS|(?i:PSModulePath))=`)
@@ -173,11 +173,10 @@ func ask(dir string, limit time.Duration, argv ...string) Profile {
 	if records, whole := readReport(tree.Stdout); whole {
 		return parseReport(records, own)
 	}
-	err = errLoginSilent
 	if ctx.Err() != nil {
-		err = errLoginSlow
+		return Profile{Err: errLoginSlow.With("shell", argv[0])}
 	}
-	return Profile{Err: fmt.Errorf("%s %w", argv[0], err)}
+	return Profile{Err: errLoginSilent.With("shell", argv[0])}
 }
 
 func readReport(output io.Reader) (records []string, whole bool) {

@@ -1,12 +1,15 @@
 package proc
 
 import (
-	"errors"
 	"path/filepath"
 	"strings"
 
 	"golang.org/x/sys/windows"
+
+	"arenabridge/internal/platform/fault"
 )
+
+var errBatchLineBreak = fault.DefineReason("proc.batch_line_break", "a batch file can't take an argument with a line break")
 
 // commandLine returns the program to run and its command line. A batch file,
 // such as npx.cmd, is run by cmd.exe, which has quoting rules of its own.
@@ -20,7 +23,7 @@ func commandLine(path string, spec Spec) (program, line string, err error) {
 	}
 	for i, arg := range argv {
 		if strings.ContainsAny(arg, "\r\n") {
-			return "", "", errors.New("a batch file can't take an argument with a line break")
+			return "", "", errBatchLineBreak
 		}
 		argv[i] = quoteForBatch(arg)
 	}

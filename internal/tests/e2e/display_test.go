@@ -20,9 +20,11 @@ const busConfig = `<busconfig><type>session</type><listen>unix:dir=%s</listen>
 <policy context="default"><allow send_destination="*" eavesdrop="true"/><allow eavesdrop="true"/><allow own="*"/></policy></busconfig>`
 
 // newDesktop returns a machine with a display, a window manager and a session bus of its own.
-func newDesktop(t testing.TB) *machine {
+func newDesktop(t testing.TB) *machine { return newDesktopOf(t, "1600x1000") }
+
+func newDesktopOf(t testing.TB, screen string) *machine {
 	m := newMachine(t)
-	display := m.start("Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset").line()
+	display := m.start("Xvfb", "-displayfd", "1", "-screen", "0", screen+"x24", "-nolisten", "tcp", "-noreset").line()
 	config := filepath.Join(m.home, "bus.conf")
 	check(t, os.WriteFile(config, fmt.Appendf(nil, busConfig, m.home), 0o600))
 	bus := m.start("dbus-daemon", "--config-file", config, "--nofork", "--print-address").line()

@@ -69,7 +69,7 @@ func TestConnectionTrouble(t *testing.T) {
 	p.look("pairing-oauth")
 	p.click("Approve")
 	p.click("Grants")
-	p.see("Connector Ask")
+	p.until(`/Connector #\w+ Ask/.test(probe.text())`)
 }
 
 // authorize does what a connector and its user's browser do, up to the operator's approval.

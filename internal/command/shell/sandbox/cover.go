@@ -129,7 +129,7 @@ func (c *cover) freeze(name string) {
 	}
 	c.Files = append(c.Files, file)
 	if opened, _ := os.Readlink(fmt.Sprint("/proc/self/fd/", file.Fd())); opened != c.abs(name) {
-		c.fail(fmt.Errorf("%s was moved meanwhile", name))
+		c.fail(errMoved.With("name", name))
 	}
 	c.freezeArgs = append(c.freezeArgs, "--ro-bind-fd", strconv.Itoa(2+len(c.Files)), c.abs(name))
 	c.frozen = append(c.frozen, name)

@@ -27,7 +27,7 @@ func (s *Sandbox) coverRepository(c *cover) {
 	kind, ok := c.mountable(".git")
 	switch {
 	case kind == fs.ModeSymlink && c.writable:
-		c.fail(errors.New(".git is a link, which a command could replace"))
+		c.fail(errGitLink)
 	case c.writable && (!ok || IsPlaceholder(dotGit)):
 		s.reserveGit(c, dotGit)
 	case ok && kind.IsRegular():

@@ -151,7 +151,7 @@ func (s *Sandbox) Open(plan Plan) (*Cell, error) {
 func (s *Sandbox) furnish(c *Cell, plan Plan) error {
 	bwrap := *working.Load()
 	if within(s.root, bwrap) {
-		return errors.New(bwrap + " lies in the workspace, where a command could replace it")
+		return errInWorkspace.With("path", bwrap)
 	}
 	// The program can write only to the first of these.
 	cache, masks := filepath.Join(s.cache, "cache"), filepath.Join(s.cache, "masks")

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -113,11 +112,11 @@ func (v *view) show(path string) error {
 	resolved := v.resolveOutside(path)
 	switch {
 	case resolved == "":
-		return errors.New("it does not exist, its path is not absolute, or it is reached through a link in the workspace")
+		return errNoSuchFolder
 	case within(v.state, resolved):
-		return errors.New("it lies in ArenaBridge's state folder")
+		return errInState
 	case slices.ContainsFunc(v.private, func(private string) bool { return within(resolved, private) }):
-		return errors.New("it holds the home folder or the desktop's sockets")
+		return errHoldsHome
 	case !v.shows(resolved):
 		v.mounts = append(v.mounts, mount{"--ro-bind", resolved, resolved})
 	}

@@ -76,6 +76,6 @@ window.probe = {
 };
 
 addEventListener('pointerup', () => probe.clicks++, true);
-addEventListener('error', (event) => probe.errors.push(event.message));
+addEventListener('error', (event) => probe.errors.push(event.error?.stack ?? event.message));
 addEventListener('unhandledrejection', (event) => probe.errors.push(String(event.reason)));
 addEventListener('securitypolicyviolation', (event) => probe.errors.push(`CSP: ${event.violatedDirective}`));
