@@ -5,7 +5,10 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/platform/ledger"
 )
+
+const maxPredecessors = 20
 
 // An Absentee is an agent that was paired when this folder was last closed, and may be let back in.
 type Absentee struct {
@@ -70,4 +73,11 @@ func (o *Operator) MovePrompt(language string) (string, error) {
 		return "", err
 	}
 	return b.MovePrompt(o.language(language)), nil
+}
+
+// Predecessors returns the latest agents that were paired with this folder, live or gone, newest first.
+func (o *Operator) Predecessors() ([]ledger.Run, error) {
+	return list(o, func(b *bridge.Bridge) ([]ledger.Run, error) {
+		return o.host.Ledger.AgentRuns(b.Info.ID, access.LocalName, maxPredecessors)
+	})
 }

@@ -33,6 +33,8 @@ type Status struct {
 	Pending    int                `json:"pending"`         // actions that wait for the operator
 	Running    int                `json:"running"`
 	Grants     int                `json:"grants"`
+	Absent     int                `json:"absent"`         // agents that could continue
+	Move       string             `json:"move,omitempty"` // the line that brings paired agents to a new address
 	Notices    []*fault.Error     `json:"notices"`
 }
 
@@ -50,7 +52,7 @@ func (o *Operator) Status() (Status, error) {
 			status.Local = &scope
 		}
 		status.Serial = b.Serial
-		status.Grants = len(b.Registry.Grants())
+		status.Grants, status.Absent, status.Move = len(b.Registry.Grants()), len(b.Registry.Absentees()), b.MovePrompt(o.language(""))
 		for _, view := range b.Actions.Unfinished() {
 			switch view.Status {
 			case action.Pending:

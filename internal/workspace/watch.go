@@ -5,8 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
 	"arenabridge/internal/platform/fault"
 )
 
@@ -21,7 +19,7 @@ var errCantWatch = fault.Define(fault.Unavailable, "workspace.cant_watch",
 // in the window. It doesn't look into the folders below them.
 type Watcher struct {
 	workspace *Workspace
-	events    *fsnotify.Watcher
+	events    *systemWatch
 	done      chan struct{}
 
 	mu      sync.Mutex
@@ -31,7 +29,7 @@ type Watcher struct {
 // Watch returns a Watcher of no folders yet. It calls onChange from one
 // goroutine, once for each burst of changes.
 func (w *Workspace) Watch(onChange func()) (*Watcher, error) {
-	events, err := fsnotify.NewWatcher()
+	events, err := newSystemWatch(w.Root())
 	if err != nil {
 		return nil, errCantWatch.Because(err)
 	}
@@ -50,9 +48,7 @@ func (w *Watcher) Set(folders []string) {
 
 // Close stops the Watcher, and waits for a running onChange to return.
 func (w *Watcher) Close() error {
-	w.mu.Lock() // on Windows, a watch that is added during the close would wait forever
-	err := w.events.Close()
-	w.mu.Unlock()
+	err := w.events.close()
 	<-w.done
 	return err
 }
@@ -67,16 +63,7 @@ func (w *Watcher) renew() {
 			wanted[dir] = true
 		}
 	}
-	// Either call fails for a folder that has just gone, which its parent reports.
-	for _, dir := range w.events.WatchList() {
-		if !wanted[dir] {
-			_ = w.events.Remove(dir)
-		}
-		delete(wanted, dir)
-	}
-	for dir := range wanted {
-		_ = w.events.Add(dir)
-	}
+	w.events.set(wanted)
 }
 
 func (w *Watcher) run(onChange func()) {
@@ -85,7 +72,6 @@ func (w *Watcher) run(onChange func()) {
 	defer noticing.Wait()
 	changed := make(chan struct{}, 1)
 	defer close(changed)
-	// On Windows, adding a watch waits until events are drained: so not here.
 	noticing.Go(func() {
 		for range changed {
 			time.Sleep(watchDelay)
@@ -97,15 +83,7 @@ func (w *Watcher) run(onChange func()) {
 			onChange()
 		}
 	})
-	for {
-		open := false
-		select {
-		case _, open = <-w.events.Events:
-		case _, open = <-w.events.Errors: // events were lost, so something changed
-		}
-		if !open {
-			return
-		}
+	for w.events.next() {
 		select {
 		case changed <- struct{}{}:
 		default:

@@ -11,6 +11,7 @@
   import Confirm from '../ui/Confirm.svelte';
   import Note from '../ui/Note.svelte';
   import { connecting } from './connecting.svelte';
+  import Predecessor from './Predecessor.svelte';
   import { rank } from './scope';
   import ScopePicker from './ScopePicker.svelte';
 
@@ -75,6 +76,7 @@
         {named(exec ? `mode.${connecting.commands}` : `tier.${connecting.tier}`, 'reach')}
       </Note>
     {/if}
+    {#if bridge.absentees.length > 0}<Note>{t('continue.afresh.text')}</Note>{/if}
     {#if servers.length > 0}<Note tone="warn">
         {t('exposure.servers', { names: servers.join(', ') })}
       </Note>{/if}
@@ -85,6 +87,7 @@
         {#each [15, 60, 480] as n (n)}<option value={n}>{minutes(n)}</option>{/each}
       </select>
     </label>
+    <Predecessor bind:value={connecting.predecessor} />
   </Confirm>
 {/if}
 

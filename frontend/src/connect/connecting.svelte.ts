@@ -1,7 +1,7 @@
 import { api, platform } from '../api';
 import { Attempt } from '../api/attempt.svelte';
 import type { BridgeInvitation } from '../api/types.gen';
-import { language } from '../i18n/index.svelte';
+import { language, t } from '../i18n/index.svelte';
 import { bridge } from '../state/bridge.svelte';
 import { keep } from '../state/kept.svelte';
 import { view } from '../state/view.svelte';
@@ -26,7 +26,13 @@ class Connecting extends Attempt {
   /** It is shown in a dialog, since its usual place is out of sight. */
   overlaid = $state(false);
 
-  ask(choose: boolean) {
+  /** The grant whose notes the new agent takes over, if any. */
+  predecessor = $state('');
+  /** The line for a new address, if it reached the clipboard. */
+  copiedMove = $state('');
+
+  ask(choose: boolean, predecessor = '') {
+    this.predecessor = predecessor;
     this.asking = { choose };
   }
 
@@ -49,6 +55,7 @@ class Connecting extends Attempt {
       commands: this.tier === 'exec' ? this.commands : '',
       grant_ttl: this.minutes ? `${this.minutes}m` : '',
       language: language(),
+      continue: this.predecessor,
     };
     view.tab = 'pending';
     view.reviewing = undefined;
@@ -58,6 +65,21 @@ class Connecting extends Attempt {
         : api.Connect({ ...request, confirm: true }));
       this.#latest = { invitation, copied: await platform.copy(invitation.prompt) };
     });
+    await this.#report();
+  }
+
+  /** Connects, and lets back in the agents that were paired when the folder was last closed. */
+  async readmit() {
+    await this.run(async () => {
+      const { move } = await api.Connect({ tier: '', readmit: true, confirm: true, language: language() });
+      if (!move) toasts.say(t('continue.done'));
+      else if (await platform.copy(move)) this.copiedMove = move;
+    });
+    await this.#report();
+  }
+
+  /** Puts the outcome where the operator is looking. */
+  async #report() {
     // The operator called it off, or the banner has it already.
     const shown = ['bridge.abandoned', (await api.Status()).connection.error?.key];
     if (this.fault?.key && shown.includes(this.fault.key)) this.fault = undefined;

@@ -61,6 +61,11 @@
               {t('grants.configure')}
             </button>
           {:else}
+            {#if grant.origin === 'paired'}
+              <button class="button small" onclick={() => connecting.ask(true, grant.id)}>
+                {t('successor.start')}
+              </button>
+            {/if}
             {@render revoke(grant.id)}
           {/if}
         </Access>

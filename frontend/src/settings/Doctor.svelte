@@ -5,6 +5,7 @@
   import type { DoctorReport } from '../api/types.gen';
   import { named, t } from '../i18n/index.svelte';
   import Card from '../ui/Card.svelte';
+  import CopyButton from '../ui/CopyButton.svelte';
   import Problem from '../ui/Problem.svelte';
   import { toasts } from '../ui/toasts.svelte';
   import type { Tone } from '../ui/types';
@@ -25,7 +26,9 @@
   <button class="button primary" disabled={attempt.busy} onclick={examine}>
     {#if attempt.busy}<LoaderCircle class="spin" />{/if}{t('doctor.run')}
   </button>
-  {#if report}<button class="button" onclick={() => toasts.watch(save())}>{t('doctor.save')}</button>{/if}
+  {#if report}<button class="button" onclick={() => toasts.watch(save())}>
+      {t('doctor.save')}
+    </button><CopyButton text={report.text} label={t('doctor.copy')} />{/if}
 </div>
 <Problem fault={attempt.fault} />
 {#if report}

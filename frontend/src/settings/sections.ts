@@ -7,6 +7,7 @@ import Commands from './Commands.svelte';
 import Doctor from './Doctor.svelte';
 import General from './General.svelte';
 import Protected from './Protected.svelte';
+import Proxy from './Proxy.svelte';
 import Retention from './Retention.svelte';
 import Tunnel from './Tunnel.svelte';
 
@@ -15,6 +16,7 @@ export const sections = {
   general: General,
   clients: Clients,
   tunnel: Tunnel,
+  proxy: Proxy,
   protected: Protected,
   commands: Commands,
   models: Models,

@@ -4,7 +4,7 @@
   import { SvelteSet } from 'svelte/reactivity';
   import { api } from '../api';
   import type { Fault } from '../api/fault';
-  import { connecting } from '../connect/connecting.svelte';
+  import ConnectionNotes from '../connect/ConnectionNotes.svelte';
   import { nameOf } from '../grants/name';
   import { explain, t } from '../i18n/index.svelte';
   import { bridge } from '../state/bridge.svelte';
@@ -25,7 +25,7 @@
 
 <div class="banners">
   <Problem fault={bridge.fault} />
-  {#if !bridge.lost}<Problem fault={bridge.connection?.error} tone={bridge.connected ? 'warn' : 'bad'} />{/if}
+  {#if !bridge.lost}<ConnectionNotes />{/if}
 
   {#if unwatched && !bridge.fault}
     <Note tone="warn">
@@ -42,22 +42,6 @@
       {t('stopped.text')}
       {#snippet actions()}
         <button class="button small" onclick={() => toasts.watch(api.Resume())}>{t('resume')}</button>
-      {/snippet}
-    </Note>
-  {/if}
-
-  {#if bridge.connection?.address_changed}
-    <Note tone="warn">
-      <strong>{t('newPrompt')}</strong>
-      {t('newPrompt.text')}
-      {#snippet actions()}
-        <button
-          class="button small"
-          disabled={bridge.connection?.state !== 'online'}
-          onclick={() => connecting.ask(true)}
-        >
-          {t('newPrompt.make')}
-        </button>
       {/snippet}
     </Note>
   {/if}

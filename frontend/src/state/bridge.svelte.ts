@@ -20,6 +20,7 @@ class Bridge {
   #actions = this.#ofFolder(['status', 'actions', 'files'], unfinished);
   #grants = this.#ofFolder(['status', 'grants'], () => api.Grants());
   #codes = this.#ofFolder(['status', 'grants'], () => api.Codes());
+  #absentees = this.#ofFolder(['status', 'grants'], () => api.Absentees());
   #work = live(['status', 'tasks', 'models'], () => api.Work());
 
   /** A list of the open folder's. After a switch it is empty until the new folder's has come. */
@@ -45,6 +46,8 @@ class Bridge {
   readonly settingsFault = $derived(this.#settings.value?.error);
   readonly grants = $derived(this.#grants.items());
   readonly codes = $derived(this.#codes.items());
+  /** The agents that Continue would let back in. */
+  readonly absentees = $derived(this.#absentees.items());
 
   /** The actions that wait or run, oldest first. */
   readonly actions = $derived(this.#actions.items());

@@ -19,6 +19,8 @@ var errNoShell = fault.Define(fault.NotFound, "command.no_shell",
 type shell struct {
 	path string
 	name string // in lower case, with no folder or extension
+	// passedOver, if set, is why a better shell that is installed is not used.
+	passedOver error
 }
 
 // CheckShell reports whether name, a value of the shell setting, can be found.
@@ -45,16 +47,15 @@ func findShell(setting string, env []string) (shell, error) {
 		system := filepath.Join(proc.Getenv(env, "SystemRoot"), "System32")
 		candidates = []string{"pwsh", filepath.Join(system, "WindowsPowerShell", "v1.0", "powershell.exe"), filepath.Join(system, "cmd.exe")}
 	}
-	for _, candidate := range candidates {
-		if path, err := proc.LookPath(candidate, env); err == nil {
-			return shell{path, strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".exe")}, nil
-		}
-	}
-	return shell{}, errNoShell.With("name", candidates[0])
+	return firstUsable(candidates, env)
 }
 
 // String tells a model what it must know to write for the shell.
 func (s shell) String() string {
+	if s.passedOver != nil {
+		s.passedOver = nil
+		return s.String() + " (the Microsoft Store's pwsh is installed, but can't be started from here)"
+	}
 	switch s.name {
 	case "pwsh":
 		return "PowerShell 7 (pwsh): use PowerShell syntax; && and || work"

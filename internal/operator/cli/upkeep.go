@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 
@@ -26,9 +27,12 @@ func (statusCmd) Run(e *env) error {
 			pairs = append(pairs, "Notice", "Everything is stopped until `arenabridge resume`.")
 		}
 		if connection.AddressChanged {
-			pairs = append(pairs, "Notice", "The address has changed, so agents need a new prompt from `arenabridge pair`.")
+			pairs = append(pairs, "Notice", cmp.Or(s.Move, "The address has changed, so agents need a new prompt from `arenabridge pair`."))
 		}
-		for _, notice := range append(s.Notices, connection.Error) {
+		if s.Absent > 0 {
+			pairs = append(pairs, "Notice", fmt.Sprintf("%d paired before. `arenabridge connect --continue` lets them back in.", s.Absent))
+		}
+		for _, notice := range append(s.Notices, connection.Error, connection.Warning) {
 			if notice != nil {
 				pairs = append(pairs, "Notice", notice.Error())
 			}

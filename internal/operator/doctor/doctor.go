@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
@@ -52,7 +51,7 @@ const (
 
 // A Check is one finding.
 type Check struct {
-	Name    string       `json:"name"` // state, settings, ports, tunnel, sandbox or keyring
+	Name    string       `json:"name"` // state, settings, ports, tunnel, shell, sandbox or keyring
 	Verdict Verdict      `json:"verdict"`
 	Problem *fault.Error `json:"problem,omitempty"`
 }
@@ -61,12 +60,13 @@ type Check struct {
 type Report struct {
 	OK     bool    `json:"ok"` // no check failed
 	Checks []Check `json:"checks"`
-	// Text is the report to pass on. It holds no secret, and not the home folder's name.
+	// Text is the report to pass on. It holds no secret, no public address, and not the home folder's name.
 	Text string `json:"text"`
 }
 
 // Run makes every check.
 func Run(ctx context.Context, config Config) Report {
+	setup := readSetup(config)
 	probes := []struct {
 		name     string
 		severity Verdict
@@ -75,7 +75,8 @@ func Run(ctx context.Context, config Config) Report {
 		{"state", Failed, func() error { return checkState(config.StateDir) }},
 		{"settings", Failed, func() error { return host.NewSettings(config.StateDir).Load() }},
 		{"ports", Warning, func() error { return checkPorts(config.StateDir) }},
-		{"tunnel", Failed, func() error { return tunnel.Probe(ctx, config.Edge, nil) }},
+		{"tunnel", Failed, func() error { return tunnel.Probe(ctx, config.Edge, setup.proxy) }},
+		{"shell", Warning, setup.checkShell},
 		{"sandbox", Warning, shell.ProbeSandbox},
 		{"keyring", Warning, secrets.New(config.StateDir).Check},
 	}
@@ -102,10 +103,7 @@ func Run(ctx context.Context, config Config) Report {
 			fmt.Fprintf(&text, "         %s\n         %s\n", check.Problem.Message, check.Problem.Hint)
 		}
 	}
-	report.Text = text.String()
-	if home, err := os.UserHomeDir(); err == nil && filepath.Dir(home) != home {
-		report.Text = strings.ReplaceAll(report.Text, home, "~")
-	}
+	report.Text = setup.forPublic(text.String() + setup.describe(ctx))
 	return report
 }
 

@@ -42,3 +42,13 @@ func (l *Ledger) ChangedBy(runID string) ([]string, error) {
 func (l *Ledger) NoteBlob(key string, data []byte) error {
 	return l.update(l.quick, func(tx *sql.Tx) error { return PutBlob(tx, key, data) })
 }
+
+// AgentRuns returns a workspace's latest runs by agents other than the one named, newest first.
+func (l *Ledger) AgentRuns(workspaceID, except string, limit int) ([]Run, error) {
+	return Collect(l.DB, func(rows *sql.Rows) (r Run, err error) {
+		r.WorkspaceID, r.Owner = workspaceID, OwnerRemote
+		err = rows.Scan(&r.ID, &r.Name, &r.Tier, &r.Started, &r.Ended)
+		return r, err
+	}, `SELECT id, name, tier, started_at, coalesce(ended_at, '') FROM runs
+		WHERE workspace_id = ? AND execution_owner = ? AND name <> ? ORDER BY started_at DESC LIMIT ?`, workspaceID, OwnerRemote, except, limit)
+}

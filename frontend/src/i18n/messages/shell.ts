@@ -69,8 +69,8 @@ export default {
   'closing.ask': ['Close ArenaBridge and end the work here?', '关闭 ArenaBridge 并结束当前工作？'],
   'closing.verb': ['Close and stop', '停止并关闭'],
   'live.connection': [
-    'The connection closes, and every agent loses its access.',
-    '连接将关闭，所有智能体都会失去访问权。',
+    'The connection closes. Paired agents are shut out until you open this folder again and press Continue.',
+    '连接将关闭。在你重新打开此文件夹并点击“继续”之前，已配对的智能体都无法访问。',
   ],
   'live.waiting': [
     '{n} waiting request is cancelled.|{n} waiting requests are cancelled.',

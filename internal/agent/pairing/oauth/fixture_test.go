@@ -6,8 +6,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -32,6 +34,9 @@ type fixture struct {
 	handler  http.Handler
 	registry *access.Registry
 	actions  *action.Engine
+	access   access.Config
+	server   *Server
+	stranded atomic.Int32
 }
 
 func newFixture(t *testing.T) *fixture {
@@ -42,14 +47,28 @@ func newFixture(t *testing.T) *fixture {
 		t.Fatal(err)
 	}
 	f := &fixture{t: t, actions: action.NewEngine(book, workspace.ID, changes)}
-	f.registry = access.NewRegistry(access.Config{Ledger: book, WorkspaceID: workspace.ID, Changes: changes, OnEnd: f.actions.CancelOwner})
+	f.access = access.Config{
+		Ledger: book, WorkspaceID: workspace.ID, Changes: changes, OnEnd: f.actions.CancelOwner, File: filepath.Join(t.TempDir(), "state", "agents.json"),
+	}
+	f.open(false)
 	t.Cleanup(func() { f.registry.RevokeAll(ledger.ByBridge, "", access.Paired) })
-	pairings := pairing.NewPairing(pairing.Config{Ledger: book, WorkspaceID: workspace.ID, Registry: f.registry, Actions: f.actions})
+	return f
+}
+
+// open starts the routes anew, as a restart does.
+func (f *fixture) open(readmit bool) {
+	f.t.Helper()
+	if f.registry = access.NewRegistry(f.access); readmit {
+		if _, err := f.registry.Readmit(ledger.ByBridge); err != nil {
+			f.t.Fatal(err)
+		}
+	}
+	pairings := pairing.NewPairing(pairing.Config{Ledger: f.access.Ledger, WorkspaceID: f.access.WorkspaceID, Registry: f.registry, Actions: f.actions})
 	tier := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write([]byte(access.FromContext(r.Context()).Tier))
 	})
-	f.handler = pairing.Handler(pairings, tier, New(Config{PublicURL: func() string { return issuer }, Pairing: pairings, Registry: f.registry}))
-	return f
+	f.server = New(Config{PublicURL: func() string { return issuer }, Pairing: pairings, Registry: f.registry, OnStranded: func() { f.stranded.Add(1) }})
+	f.handler = pairing.Handler(pairings, tier, f.server)
 }
 
 type answer struct{ *httptest.ResponseRecorder }
