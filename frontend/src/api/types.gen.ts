@@ -722,6 +722,7 @@ export interface Operator {
   Output(argument: OutputRequest): Promise<Output>;
   Pair(argument: PairRequest): Promise<BridgeInvitation>;
   Pending(): Promise<Action[] | null>;
+  Predecessors(): Promise<LedgerRun[] | null>;
   PreviewModel(argument: ModelRequest): Promise<Model>;
   PreviewModelEdit(argument: ModelEdit): Promise<Model>;
   PreviewUndo(argument: UndoRequest): Promise<UndoPreview>;
@@ -1056,6 +1057,8 @@ export interface Status {
   pending: number;
   running: number;
   grants: number;
+  absent: number;
+  move?: string;
   notices: FaultError[] | null;
 }
 

@@ -182,6 +182,10 @@ func (c *Client) Pending() ([]operator.Action, error) {
 	return ask[[]operator.Action](c, "Pending", nil)
 }
 
+func (c *Client) Predecessors() ([]ledger.Run, error) {
+	return ask[[]ledger.Run](c, "Predecessors", nil)
+}
+
 func (c *Client) PreviewModel(arg operator.ModelRequest) (operator.Model, error) {
 	return ask[operator.Model](c, "PreviewModel", arg)
 }

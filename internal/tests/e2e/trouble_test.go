@@ -44,7 +44,7 @@ func TestConnectionTrouble(t *testing.T) {
 	t.Log("switching folders asks first")
 	p.click("Switch folder")
 	p.click("Try the sample project")
-	p.see("Switch folders and end the work here?", "every agent loses its access")
+	p.see("Switch folders and end the work here?", "Paired agents are shut out")
 	p.look("switching")
 	p.press("Escape")
 
