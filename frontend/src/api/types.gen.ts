@@ -95,6 +95,7 @@ export interface ApproveRequest {
   tier?: string;
   remember?: boolean;
   always?: boolean;
+  message?: string;
   note?: string;
   comments?: ActionComment[];
   only?: Record<string, number[]>;

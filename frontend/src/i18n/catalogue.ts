@@ -1,6 +1,7 @@
 import actions from './messages/actions';
 import connect from './messages/connect';
 import controls from './messages/controls';
+import continuity from './messages/continuity';
 import forms from './messages/forms';
 import history from './messages/history';
 import models from './messages/models';
@@ -21,6 +22,7 @@ export const messages = {
   ...terms,
   ...shell,
   ...connect,
+  ...continuity,
   ...actions,
   ...history,
   ...settings,
