@@ -11,6 +11,7 @@ includes:
   e2e: { taskfile: build/tasks/e2e.yml, dir: . }
   lsp: { taskfile: build/tasks/lsp.yml, dir: . }
   interop: { taskfile: build/tasks/interop.yml, dir: . }
+  commands: { taskfile: build/tasks/commands.yml, dir: . }
   federation: { taskfile: build/tasks/federation.yml, dir: . }
   gateway: { taskfile: build/tasks/gateway.yml, dir: . }
   bench: { taskfile: build/tasks/bench.yml, dir: . }
@@ -81,6 +82,7 @@ tasks:
       - { task: test:go, vars: { RACE: -race } }
       - task: interop:test
       - task: federation:test
+      - task: commands:test
       - task: lsp:test
       - task: gateway:test
       - task: test:wine

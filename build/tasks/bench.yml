@@ -9,6 +9,10 @@ tasks:
     desc: Race ripgrep and server-filesystem
     cmds: [{ task: run, vars: { WHICH: Speed } }]
 
+  fix:
+    desc: Count the calls, bytes and approvals of a test-first fix
+    cmds: [{ task: run, vars: { WHICH: Fix } }]
+
   scale:
     desc: Compare 115,000 files and a million events with a tenth of them
     cmds: [{ task: run, vars: { WHICH: Scale } }]

@@ -2,9 +2,10 @@ version: "3"
 
 tasks:
   test:
-    desc: Federate the reference server, server-everything
+    desc: Federate the reference server, server-everything, and one on the Python SDK
+    platforms: [linux, darwin]
     deps: [install]
-    cmd: go test -tags interop -count 1 -run Everything ./internal/extension/federation {{.CLI_ARGS}}
+    cmd: build/programs go test -tags interop -count 1 -run Everything ./internal/extension/federation {{.CLI_ARGS}}
 
   install:
     internal: true

@@ -89,7 +89,14 @@ func (s *server) connect() string {
 
 // pair returns a new remote agent, whose commands and patches need no approval.
 func (s *server) pair() *hosttest.Agent {
-	invitation := operate[bridge.Invitation](s, "Pair", args{"tier": "exec", "commands": "open"})
+	agent := s.pairIn("open")
+	operate[any](s, "UnattendedOn", args{"confirm": true})
+	return agent
+}
+
+// pairIn returns a new remote agent at the exec tier, in a command mode.
+func (s *server) pairIn(mode string) *hosttest.Agent {
+	invitation := operate[bridge.Invitation](s, "Pair", args{"tier": "exec", "commands": mode})
 	verifier, challenge := hosttest.PKCE()
 	id := hosttest.Post(s.b, invitation.ListenURL+"/pair/request", args{"code": invitation.Code, "name": challenge, "challenge": challenge}, nil).Field("pair_id")
 	operate[any](s, "Approve", args{"id": id})
@@ -100,7 +107,6 @@ func (s *server) pair() *hosttest.Agent {
 			agent.GrantID = grant.ID
 		}
 	}
-	operate[any](s, "UnattendedOn", args{"confirm": true})
 	return agent
 }
 

@@ -70,22 +70,10 @@ func refactor(b *testing.B) (calls, received int64) {
 	hosttest.Check(b, os.CopyFS(dir, shop))
 	s := serve(b, b.TempDir(), dir)
 	defer s.close()
-	remote, err := url.Parse(s.connect())
-	hosttest.Check(b, err)
+	remote := s.connect()
 	agent := s.pair()
 
-	var bytesIn atomic.Int64
-	meter := httptest.NewServer(&httputil.ReverseProxy{
-		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(remote) },
-		ModifyResponse: func(r *http.Response) error {
-			whole, err := httputil.DumpResponse(r, true)
-			bytesIn.Add(int64(len(whole)))
-			return err
-		},
-	})
-	defer meter.Close()
-	agent.URL = meter.URL + "/mcp"
-
+	bytesIn := meter(b, agent, remote)
 	replace := func(old, with string) args {
 		return args{"edits": []args{{"path": "total.go", "old_string": old, "new_string": with}}}
 	}
@@ -109,4 +97,22 @@ func refactor(b *testing.B) (calls, received int64) {
 		calls++
 	}
 	return calls, bytesIn.Load()
+}
+
+// meter counts the bytes of every answer that an agent gets from the listener at address, headers included.
+func meter(b *testing.B, agent *hosttest.Agent, address string) *atomic.Int64 {
+	remote, err := url.Parse(address)
+	hosttest.Check(b, err)
+	var bytesIn atomic.Int64
+	proxy := httptest.NewServer(&httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(remote) },
+		ModifyResponse: func(r *http.Response) error {
+			whole, err := httputil.DumpResponse(r, true)
+			bytesIn.Add(int64(len(whole)))
+			return err
+		},
+	})
+	b.Cleanup(proxy.Close)
+	agent.URL = proxy.URL + "/mcp"
+	return &bytesIn
 }
