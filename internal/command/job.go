@@ -107,12 +107,18 @@ func (j *Job) MarkRead(offset int) {
 	j.read = max(j.read, offset)
 }
 
-// Text returns the output from offset on, and the offset that continues it.
-func (j *Job) Text(offset int) (text string, next int, truncated bool) {
+// Read returns some of the output, and the offset that continues it.
+func (j *Job) Read(reading shell.Reading) (text string, next int, truncated bool, err error) {
 	if process := j.Process(); process != nil {
-		return process.Text(offset)
+		return process.Read(reading)
 	}
-	return "", 0, false
+	return "", 0, false, nil
+}
+
+// Backlog reports whether there is more output from offset on than one answer holds.
+func (j *Job) Backlog(offset int) bool {
+	process := j.Process()
+	return process != nil && process.Backlog(offset)
 }
 
 // AwaitAnswer waits until a terminal has printed something past offset and

@@ -142,5 +142,5 @@ func (q *Queue) Stored(view action.View) (text string, truncated bool, err error
 	}
 	var result stored
 	err = json.Unmarshal(view.Result, &result)
-	return "[It ended long ago, so this is its output from the start.]\n" + string(output), result.Truncated, err
+	return "[It ended long ago, so this is its output from the start, as it was first read. What was cut is no longer kept.]\n" + string(output), result.Truncated, err
 }

@@ -159,7 +159,7 @@ func TestOutputIsNeverSpentOnAnAnswerThatTheAgentMayNotGet(t *testing.T) {
 	say := func(word string) {
 		h.Write(word, "")
 		for range h.Changes.Watch(t.Context()) {
-			if text, _, _ := b.Commands.Job(id).Text(0); strings.Contains(text, word) {
+			if text, _, _, _ := b.Commands.Job(id).Read(shell.Reading{}); strings.Contains(text, word) {
 				return
 			}
 		}

@@ -29,11 +29,13 @@ func (w Waiting) duration() time.Duration {
 // A follow says which action a call's answer is about, and how to wait for it.
 // It is fixed before the waiting, so that a repeat of the call reads the same output.
 type follow struct {
-	id      string
-	wait    time.Duration
-	offset  int  // where in its output or diff to begin
-	diff    bool // show a patch's diff
-	started bool // this call began the action
+	id       string
+	wait     time.Duration
+	offset   int    // where in its output or diff to begin
+	inTurn   bool   // give a command's output from there on, not its start and end
+	encoding string // in which to read a command's output again
+	diff     bool   // show a patch's diff
+	started  bool   // this call began the action
 	// answered is shared with the call's repeats. Only the first answer counts
 	// output as read: the agent gets that one or a longer, but maybe not the longest.
 	answered *sync.Once

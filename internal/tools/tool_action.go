@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 
 	"arenabridge/internal/access"
@@ -9,8 +10,9 @@ import (
 )
 
 type waitArgs struct {
-	ID     string `json:"id"`
-	Offset *int   `json:"offset,omitzero" help:"0 reads the output or diff again"`
+	ID       string `json:"id"`
+	Offset   *int   `json:"offset,omitzero" help:"0 reads the output or diff again"`
+	Encoding string `json:"encoding,omitzero" help:"Reads output again as this"`
 	Waiting
 }
 
@@ -25,9 +27,13 @@ var waitFor = define(tool{
 		return Result{}, err
 	}
 	c.Actions.Join(view.ID)
-	switch {
+	switch job, offset := c.Commands.Job(terminalOf(view)), *cmp.Or(args.Offset, new(0)); {
+	case args.Encoding != "" && job != nil:
+		return follow{id: view.ID, offset: offset, inTurn: offset > 0, encoding: args.Encoding}.result()
+	case offset > 0 && job.Backlog(offset): // there is a page to give already
+		return follow{id: view.ID, offset: offset, inTurn: true}.result()
 	case args.Offset == nil:
-		return follow{id: view.ID, wait: args.duration(), offset: c.Commands.Job(terminalOf(view)).Unread()}.result()
+		return follow{id: view.ID, wait: args.duration(), offset: job.Unread()}.result()
 	case view.Kind == action.KindPatch:
 		return follow{id: view.ID, offset: *args.Offset, diff: true}.result()
 	default:

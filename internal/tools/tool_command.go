@@ -8,6 +8,7 @@ import (
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
 	"arenabridge/internal/command"
+	"arenabridge/internal/command/shell"
 )
 
 type runArgs struct {
@@ -73,10 +74,22 @@ func (c *call) commandAnswer(ctx context.Context, view action.View, f follow) (R
 			return Result{}, err
 		}
 	}
-	output, next, truncated := job.Text(f.offset)
+	output, next, truncated, err := job.Read(shell.Reading{Offset: f.offset, InTurn: f.inTurn, Encoding: f.encoding})
+	if err != nil {
+		return Result{}, err
+	}
+	if truncated {
+		also := ""
+		if f.encoding != "" {
+			also = ", the same encoding"
+		}
+		output = paragraphs(output, "[To read what was cut, call wait_for with id "+view.ID+also+" and the offset named above.]")
+	}
 	result := answer(view, output)
 	result.Meta.Truncated = &truncated
-	result.delivered = func() { f.answered.Do(func() { job.MarkRead(next) }) }
+	if f.encoding == "" { // another's offsets are its own
+		result.delivered = func() { f.answered.Do(func() { job.MarkRead(next) }) }
+	}
 	return result, nil
 }
 

@@ -727,6 +727,7 @@ export interface Operator {
   PreviewModel(argument: ModelRequest): Promise<Model>;
   PreviewModelEdit(argument: ModelEdit): Promise<Model>;
   PreviewUndo(argument: UndoRequest): Promise<UndoPreview>;
+  ProposeCommit(argument: CommitRequest): Promise<Action>;
   ProxyPassword(): Promise<ProxyPassword>;
   Redo(argument: string): Promise<Action>;
   RememberedCommands(): Promise<CommandPermit[] | null>;

@@ -73,7 +73,7 @@ func TestABackgroundChildDoesNotHoldTheCall(t *testing.T) {
 	if result.ExitCode != 0 || result.Killed {
 		t.Errorf("got %+v", result)
 	}
-	wantText(t, text, "Background processes were ended with the command: command.test")
+	wantText(t, text, "Background processes were ended with the command: shell.test")
 	witness.Await(1)
 	witness.WantDead()
 }

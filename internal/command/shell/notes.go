@@ -65,8 +65,12 @@ func (l *launch) annotate(p *Process, exit proc.Exit, cause error) {
 		r.warn(warnUntraced, "the process that watched over the command was killed, so some of what the command started may still be running.")
 	}
 	if p.garbled.Load() {
+		advice := "If it is text, call wait_for with its encoding, such as gbk"
+		if page, name := systemEncoding(); name != "" && name != l.charset.Name {
+			advice = fmt.Sprintf("This system's code page is %d: call wait_for with encoding %q", page, name)
+		}
 		r.note(noteGarbled.With("encoding", l.charset.Name),
-			"Some output may not be valid %s, and shows as \uFFFD. If it is text, run the command again with its encoding, such as gbk.", l.charset.Name)
+			"Some output may not be valid %s, and shows as \uFFFD. %s, to read it again without running the command.", l.charset.Name, advice)
 	}
 	if err := l.profile.Err; exit.Code == 127 && err != nil {
 		r.note(noteLoginPath.Because(err), "PATH may be incomplete, because the login shell's could not be read: %v.", err)

@@ -3,7 +3,6 @@ package shell
 import (
 	"bytes"
 	"io"
-	"os"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -30,16 +29,17 @@ const drainLimit = 3 * time.Second
 // A Process is a command that has started. Its methods may be called from any
 // goroutine, and after it has ended.
 type Process struct {
-	tree     *proc.Tree
-	charset  charset.Charset
-	log      *output.Log
-	mask     *mask.Masker
-	onOutput func()
-	limit    time.Duration
-	deadline *time.Timer // kills the command
-	input    chan string // nil without a terminal
-	readers  sync.WaitGroup
-	garbled  atomic.Bool
+	tree      *proc.Tree
+	charset   charset.Charset
+	log       *output.Log
+	mask      *mask.Masker
+	onOutput  func()
+	limit     time.Duration
+	deadline  *time.Timer // kills the command
+	input     chan string // nil without a terminal
+	readers   sync.WaitGroup
+	garbled   atomic.Bool
+	undecoded undecoded
 
 	done   chan struct{}
 	result Result
@@ -53,9 +53,9 @@ func (p *Process) connect(terminal bool) {
 		go p.feed()
 	} else {
 		p.log = output.New()
-		p.readers.Go(func() { p.record(p.log.Stderr(), p.tree.Stderr) })
+		p.readers.Go(func() { p.record(p.log.Stderr(), io.TeeReader(p.tree.Stderr, &p.undecoded.stderr)) })
 	}
-	p.readers.Go(func() { p.record(p.log.Stdout(), p.tree.Stdout) })
+	p.readers.Go(func() { p.record(p.log.Stdout(), io.TeeReader(p.tree.Stdout, &p.undecoded.stdout)) })
 }
 
 // stir puts off the end of a terminal, which has only an idle limit.
@@ -98,7 +98,7 @@ func (p *Process) Raw(offset int) (data []byte, next int) { return p.log.Raw(off
 func (p *Process) Changed() <-chan struct{} { return p.log.Changed() }
 
 // record decodes one of the command's streams into the log.
-func (p *Process) record(log io.Writer, stream *os.File) {
+func (p *Process) record(log io.Writer, stream io.Reader) {
 	decoder := transform.NewWriter(writerFunc(func(text []byte) (int, error) {
 		if bytes.Contains(text, []byte("\uFFFD")) {
 			p.garbled.Store(true)
@@ -126,6 +126,10 @@ func (p *Process) drain() {
 	p.readers.Wait()
 	giveUp.Stop()
 	p.log.Flush()
+	if p.undecoded.ascii() {
+		p.undecoded.stdout.Release()
+		p.undecoded.stderr.Release()
+	}
 	p.tree.Close()
 }
 

@@ -84,3 +84,20 @@ func (l *launch) loadProfile(hidden []string) (*os.File, error) {
 	l.spec.Env = proc.Setenv(l.spec.Env, fmt.Sprint("BASH_ENV=/dev/fd/", descriptor))
 	return file, nil
 }
+
+// learnProfile has the keys that a profile sets masked, before any command can print them.
+func (r *Runner) learnProfile(profile proc.Profile) {
+	if r.config.Known == nil {
+		return
+	}
+	variables := slices.Clone(profile.Env)
+	for _, d := range profile.Definitions {
+		if d.Kind == proc.Variable {
+			variables = append(variables, d.Name+"="+d.Value)
+		}
+	}
+	r.config.Known.AddEnviron(variables)
+	for _, name := range r.config.Options().Hidden { // these hold keys, whatever they are called
+		r.config.Known.Add(proc.Getenv(variables, name))
+	}
+}

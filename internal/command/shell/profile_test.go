@@ -2,11 +2,13 @@ package shell
 
 import (
 	"os/exec"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
 
 	"arenabridge/internal/platform/proc"
+	"arenabridge/internal/workspace/mask"
 )
 
 // logIn gives a bench the profile of a shell whose home folder holds files.
@@ -56,4 +58,15 @@ func TestTheSandboxGetsOnlyAProfilesToolchains(t *testing.T) {
 	text, _ := b.run(Request{Command: `echo "$JAVA_HOME"; sdk use; set; cat /dev/fd/[3-9]`, Sandbox: true})
 	wantText(t, text, "/opt/jdk\nusing 21\n")
 	wantNoText(t, text, "exported-key", "written-key")
+}
+
+func TestAProfilesKeysAreMasked(t *testing.T) {
+	b := newBench(t, nil)
+	b.config.Known = &mask.Known{}
+	b.config.Mask = mask.New(mask.Key("key"), b.config.Known, b.config.Workspace)
+	b.logIn(t, "bash", map[string]string{".bashrc": "export SHOP_TOKEN=q7Lm2xVb9Rt4 JAVA_HOME=/opt/jdk\ndb_password=Zk3pW8sYd1\ndb() { echo $db_password; }\n"})
+	text, _ := b.run(Request{Command: `echo $SHOP_TOKEN; db; echo $JAVA_HOME`})
+	if want := regexp.MustCompile(`^(\[secret:\w+\]\n){2}/opt/jdk\n`); !want.MatchString(text) {
+		t.Errorf("got %q, want %s", text, want)
+	}
 }

@@ -25,7 +25,7 @@ for i in trange(3, desc="outer", mininterval=0):
 		if want := "one: 100%, outer: 100%"; got != want {
 			t.Errorf("with terminal %v: got %q, want %q, in:\n%s", terminal, got, want, text)
 		}
-		wantText(t, text, "epoch 0\n", "epoch 2\n")
+		wantText(t, text, "epoch 0", "epoch 2")
 		wantNoText(t, text, "\x1b", "\r")
 	}
 }

@@ -36,6 +36,7 @@ const (
 type Config struct {
 	Workspace *workspace.Workspace
 	Mask      *mask.Masker   // of the output that agents read; optional
+	Known     *mask.Known    // is told the keys in the user's profile; optional
 	StateDir  string         // never visible in the sandbox
 	CacheDir  string         // this workspace's private folder for the sandbox; it may lie in StateDir
 	Options   func() Options // read for each command; optional

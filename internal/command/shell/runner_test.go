@@ -153,7 +153,7 @@ func TestQuotesReachTheProgram(t *testing.T) {
 func TestCheck(t *testing.T) {
 	b := newBench(t, map[string]string{"sub/a.txt": "", ".git/HEAD": ""})
 	req, err := b.Check(Request{Command: "x", Dir: "./sub/"})
-	if err != nil || req.Dir != "sub" || req.Timeout != 30*time.Second {
+	if err != nil || req.Dir != "sub" || req.Timeout != 300*time.Second {
 		t.Errorf("got %+v, %v", req, err)
 	}
 	for name, c := range map[string]struct {
@@ -163,7 +163,7 @@ func TestCheck(t *testing.T) {
 		"empty":            {Request{Command: " \n"}, fault.Invalid},
 		"NUL":              {Request{Command: "a\x00b"}, fault.Invalid},
 		"huge":             {Request{Command: strings.Repeat("x", 200_000)}, fault.TooLarge},
-		"too long a time":  {Request{Command: "x", Timeout: 301 * time.Second}, fault.Invalid},
+		"too long a time":  {Request{Command: "x", Timeout: 3601 * time.Second}, fault.Invalid},
 		"negative time":    {Request{Command: "x", Timeout: -1}, fault.Invalid},
 		"unknown encoding": {Request{Command: "x", Encoding: "klingon"}, fault.Invalid},
 		"outside":          {Request{Command: "x", Dir: ".."}, fault.Forbidden},

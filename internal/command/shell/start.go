@@ -105,6 +105,7 @@ func (r *Runner) prepare(ctx context.Context, req Request) (*launch, error) {
 		return nil, ctx.Err()
 	}
 	l := &launch{Request: req, profile: r.login()}
+	r.learnProfile(l.profile)
 	l.spec = proc.Spec{
 		Dir:      filepath.Join(r.config.Workspace.Root(), filepath.FromSlash(req.Dir)),
 		Env:      l.profile.Environ(options.Hidden...),

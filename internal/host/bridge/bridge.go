@@ -145,7 +145,7 @@ func (b *Bridge) assemble() (err error) {
 		File: b.privateFile(agentsFile),
 	})
 	b.commands = shell.New(shell.Config{
-		Workspace: b.Workspace, Mask: b.Mask, StateDir: config.StateDir, CacheDir: filepath.Join(private, "cache"),
+		Workspace: b.Workspace, Mask: b.Mask, Known: config.Known, StateDir: config.StateDir, CacheDir: filepath.Join(private, "cache"),
 		Options:  b.commandOptions,
 		OnOutput: func() { config.Changes.Publish(notify.Output) },
 	})

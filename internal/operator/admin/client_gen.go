@@ -198,6 +198,10 @@ func (c *Client) PreviewUndo(arg operator.UndoRequest) (operator.UndoPreview, er
 	return ask[operator.UndoPreview](c, "PreviewUndo", arg)
 }
 
+func (c *Client) ProposeCommit(arg operator.CommitRequest) (operator.Action, error) {
+	return ask[operator.Action](c, "ProposeCommit", arg)
+}
+
 func (c *Client) ProxyPassword() (operator.ProxyPassword, error) {
 	return ask[operator.ProxyPassword](c, "ProxyPassword", nil)
 }

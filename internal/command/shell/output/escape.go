@@ -8,6 +8,9 @@ import (
 	"github.com/charmbracelet/x/ansi/parser"
 )
 
+// maxMove bounds one move of the cursor, which a pipe's screen is too wide to.
+const maxMove = 1000
+
 // stringStates are those in which the parser discards all until a terminator.
 var stringStates = []parser.State{parser.OscStringState, parser.DcsStringState, parser.SosStringState, parser.PmStringState, parser.ApcStringState}
 
@@ -17,20 +20,16 @@ func (s *screen) inString() bool { return slices.Contains(stringStates, s.parser
 // prints what it swallowed, which may be the next program's output.
 func (s *screen) abandonString() {
 	s.parser.Reset()
-	for _, r := range string(s.swallowed) {
-		if r < ' ' {
-			s.control(byte(r))
-		} else {
-			s.print(r)
-		}
-	}
+	s.replay(s.swallowed)
 	s.swallowed = s.swallowed[:0]
 }
 
 func (s *screen) control(b byte) {
 	switch b {
 	case '\n', '\v', '\f':
-		s.moveToRow(s.row() + 1)
+		if s.moveToRow(s.row() + 1); s.pipe {
+			s.moveToColumn(0)
+		}
 	case '\r':
 		s.moveToColumn(0)
 	case '\b':
@@ -52,10 +51,10 @@ func (s *screen) sequence(cmd ansi.Cmd, params ansi.Params) {
 	}
 	first, _, _ := params.Param(0, 0)
 	second, _, _ := params.Param(1, 0)
-	n := min(max(first, 1), s.columns)
+	n := min(max(first, 1), s.columns, maxMove)
 	switch cmd.Final() {
 	case 'A':
-		s.moveTo(s.row()-n, s.column())
+		s.moveUp(n, s.column())
 	case 'B':
 		s.moveTo(s.row()+n, s.column())
 	case 'C':
@@ -65,7 +64,7 @@ func (s *screen) sequence(cmd ansi.Cmd, params ansi.Params) {
 	case 'E':
 		s.moveTo(s.row()+n, 0)
 	case 'F':
-		s.moveTo(s.row()-n, 0)
+		s.moveUp(n, 0)
 	case 'G':
 		s.moveToColumn(n - 1)
 	case 'H', 'f':
@@ -96,7 +95,9 @@ func (s *screen) edit(final byte, mode, n int) {
 			s.cells[i] = blank
 		}
 	}
-	s.reach(s.at)
+	if s.reach(s.at); final == 'J' && mode != 1 {
+		s.below = nil
+	}
 	switch {
 	case final == 'P':
 		s.cells = slices.Delete(s.cells, at, min(at+n, len(s.cells)))

@@ -1,5 +1,5 @@
 // Package output keeps what a command prints, in bounded memory, for two
-// readers: the agent, who gets clean text, and the operator, who watches the
+// readers: the agent, who gets the text that a screen would show, and the operator, who watches the
 // bytes in a terminal view.
 //
 // Both read by cursor. A read takes an offset and returns the next one, so any
@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -30,33 +31,46 @@ type Log struct {
 	stdout  stream
 	stderr  stream
 	raw     window
-	screen  *screen       // nil unless the command has a terminal
+	archive archive
+	screens []*screen     // stdout's and stderr's, or a terminal's one
 	changed chan struct{} // nil while nobody waits
 	ended   bool          // all has been written
 	closed  bool
 }
 
 // New returns the log of a command that writes to pipes.
-func New() *Log { return &Log{Find: findNothing} }
+func New() *Log {
+	l := &Log{Find: findNothing}
+	l.screens = []*screen{newPipeScreen(l.keeper(&l.stdout)), newPipeScreen(l.keeper(&l.stderr))}
+	return l
+}
 
 // NewTerminal returns the log of a command that has a terminal of the given
 // size. When the command asks its terminal a question, answer gets the reply;
 // it must not block.
 func NewTerminal(columns, rows int, answer func(string)) *Log {
-	l := New()
-	l.screen = newScreen(columns, rows, answer, func(text []byte) { l.stdout.add(l.size(), text) })
+	l := &Log{Find: findNothing}
+	l.screens = []*screen{newScreen(columns, rows, answer, l.keeper(&l.stdout))}
 	return l
 }
 
+// keeper returns what takes the clean text of one stream.
+func (l *Log) keeper(s *stream) func([]byte) {
+	return func(text []byte) {
+		l.archive.add(text, s == &l.stderr)
+		s.add(l.size(), text)
+	}
+}
+
 // Stdout returns the writer for the command's standard output, or terminal.
-func (l *Log) Stdout() io.Writer { return writer{l, &l.stdout} }
+func (l *Log) Stdout() io.Writer { return writer{l, l.screens[0]} }
 
 // Stderr returns the writer for the command's standard error.
-func (l *Log) Stderr() io.Writer { return writer{l, &l.stderr} }
+func (l *Log) Stderr() io.Writer { return writer{l, l.screens[len(l.screens)-1]} }
 
 type writer struct {
 	log *Log
-	to  *stream
+	to  *screen
 }
 
 func (w writer) Write(data []byte) (int, error) {
@@ -67,11 +81,7 @@ func (w writer) Write(data []byte) (int, error) {
 		return 0, nil
 	}
 	l.raw.add(data, rawLimit)
-	if l.screen != nil {
-		l.screen.write(data)
-	} else {
-		w.to.add(l.size(), data)
-	}
+	w.to.write(data)
 	l.wake()
 	return len(data), nil
 }
@@ -83,8 +93,8 @@ func (l *Log) size() int { return l.stdout.tail.end + l.stderr.tail.end }
 // stderr under a heading. If either is over [Limit], its middle is cut, and the text says so.
 func (l *Log) Text(offset int) (text string, next int, truncated bool) {
 	l.mu.Lock()
-	if l.screen != nil {
-		l.screen.flush()
+	for _, s := range l.screens {
+		s.flush()
 	}
 	stdout, stderr, size, ended := l.stdout.read(offset), l.stderr.read(offset), l.size(), l.ended
 	l.mu.Unlock()
@@ -97,17 +107,11 @@ func (l *Log) Text(offset int) (text string, next int, truncated bool) {
 	}
 	text, cutOut := stdout.text(next)
 	errText, cutErr := stderr.text(next)
-	addLine := func(line string) {
-		if text != "" && !strings.HasSuffix(text, "\n") {
-			text += "\n"
-		}
-		text += line
-	}
 	if errText != "" {
-		addLine("[stderr]\n" + errText)
+		text = endLine(text) + "[stderr]\n" + errText
 	}
 	if next < size {
-		addLine(heldNotice)
+		text = endLine(text) + heldNotice
 	}
 	return text, next, cutOut || cutErr
 }
@@ -116,20 +120,16 @@ func (l *Log) Text(offset int) (text string, next int, truncated bool) {
 func (l *Log) Prompt() string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	line, _ := l.screen.pending()
+	line, _ := l.screens[0].pending()
 	return string(line)
 }
 
 // Unread reports whether [Log.Text] has anything from offset on. Unlike Text, it
-// doesn't fix a terminal's unfinished line, such as a progress bar, in the transcript.
+// doesn't fix an unfinished line, such as a progress bar, in the transcript.
 func (l *Log) Unread(offset int) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.size() > offset || l.screen == nil {
-		return l.size() > offset
-	}
-	_, fresh := l.screen.pending()
-	return fresh
+	return l.size() > offset || slices.ContainsFunc(l.screens, (*screen).unread)
 }
 
 // Raw returns what was printed from offset on, in order and ready for a
@@ -140,10 +140,10 @@ func (l *Log) Raw(offset int) (data []byte, next int) {
 	offset = min(max(offset, 0), l.raw.end)
 	kept := min(l.raw.end-offset, rawLimit)
 	if skipped := l.raw.end - offset - kept; skipped > 0 {
-		data = []byte(strings.ReplaceAll(cutNotice("", skipped), "\n", "\r\n"))
+		data = []byte(strings.ReplaceAll(cutNotice(skipped), "\n", "\r\n"))
 	}
 	newest := bytes.ToValidUTF8(l.raw.last(kept), nil)
-	if l.screen == nil {
+	if l.screens[0].pipe {
 		newest = bytes.ReplaceAll(newest, []byte("\n"), []byte("\r\n")) // as a terminal's driver would
 	}
 	return append(data, newest...), l.raw.end
@@ -167,8 +167,10 @@ func (l *Log) Changed() <-chan struct{} {
 func (l *Log) Flush() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.ended = true; l.screen != nil {
-		l.screen.abandonString()
+	l.ended = true
+	for _, s := range l.screens {
+		s.abandonString()
+		s.flush()
 	}
 }
 

@@ -30,7 +30,7 @@ func TestOneCursorServesBothStreams(t *testing.T) {
 	}
 }
 
-var notice = regexp.MustCompile(`\n\[… (up to )?(\d+) bytes omitted …\]\n`)
+var notice = regexp.MustCompile(`\n\[… (up to )?(\d+) bytes omitted: .* …\]\n`)
 
 // The log must agree with one that keeps everything, whatever the writes and
 // wherever a reader stopped.
@@ -47,6 +47,7 @@ func TestTextAgreesWithAnUnboundedLog(t *testing.T) {
 			which := rapid.IntRange(0, 1).Draw(t, "stream")
 			text := strings.Repeat(fmt.Sprint(i, "字"), rapid.SampledFrom([]int{1, 100, 8000, 30000}).Draw(t, "size"))
 			write([]io.Writer{l.Stdout(), l.Stderr()}[which], text)
+			l.screens[which].flush()
 			whole[which] += text
 			pauses = append(pauses, pause{l.size(), [2]int{len(whole[0]), len(whole[1])}})
 		}

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"fmt"
 	"slices"
 
 	"arenabridge/internal/platform/fault"
@@ -21,6 +22,7 @@ const heldNotice = "[The last word is held back until it is complete, as it may 
 // A reading is a copy of a stream from some position on, with its secrets found.
 type reading struct {
 	stream
+	cursor                   int
 	from                     int // in the stream
 	exact                    bool
 	headSecrets, tailSecrets []mask.Span
@@ -29,7 +31,7 @@ type reading struct {
 
 // read copies what a reader at the cursor needs, so that it can be scanned outside the log's lock.
 func (s *stream) read(cursor int) *reading {
-	r := &reading{}
+	r := &reading{cursor: cursor}
 	r.from, r.exact = s.position(cursor)
 	if length := s.tail.end - r.from; length > 0 {
 		r.tail.data = slices.Clone(s.tail.last(min(min(length, Limit)+mask.Margin, len(s.tail.data))))
@@ -77,7 +79,11 @@ func (r *reading) text(end int) (text string, truncated bool) {
 	head := wholeCharacters(mask.Append(nil, r.head, r.headSecrets, from, headLimit))
 	// The parts of characters that the cuts have split are omitted too.
 	kept := len(wholeCharacters(r.head[from:headLimit])) + len(wholeCharacters(r.tail.data[tailStart-start:]))
-	return head + cutNotice(bound, r.tail.end-r.from-kept) + tailFrom(tailStart), true
+	resume := r.cursor
+	if from < headLimit {
+		resume = r.cursorOf(max(from, lastBreak(r.head, headLimit)))
+	}
+	return head + fmt.Sprintf("\n[… %s%d bytes omitted: wait_for with offset %d reads them …]\n", bound, r.tail.end-r.from-kept, resume) + tailFrom(tailStart), true
 }
 
 func withheld(err error) string { return "[" + fault.From(err).Error() + "]" }

@@ -16,12 +16,15 @@ const (
 	shadow = ""     // covered by the wide character or tab before it
 )
 
-// A screen turns a terminal's bytes into a transcript. It emulates only the
-// line that the cursor is on, which is enough for prompts, line editors and
-// progress bars. Moving to another row ends the line, so a program that
-// repaints the screen shows as one frame after another.
+// printable is ASCII from the space on, so that a cell can hold a character of it with no allocation.
+const printable = " !\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`abcdefghijklmnopqrstuvwxyz{|}~"
+
+// A screen turns a terminal's bytes into a transcript. It emulates the line
+// that the cursor is on, and keeps the last few as text to go back up to. That
+// is enough for prompts, line editors and progress bars.
 type screen struct {
 	columns, rows int
+	pipe          bool
 	answer        func(string)
 	emit          func([]byte)
 	parser        *ansi.Parser
@@ -32,6 +35,10 @@ type screen struct {
 	wrapDue bool     // the last character filled a row, and the cursor is still on it
 	top     int      // the row, from 0, on which the line starts
 	shown   []byte   // as much of the line as has been emitted
+	plain   []byte   // in place of cells, while a pipe's line is only text
+
+	above []line // not yet emitted, oldest first
+	below []line // that the cursor has come up from, lowest first
 }
 
 func newScreen(columns, rows int, answer func(string), emit func([]byte)) *screen {
@@ -42,6 +49,20 @@ func newScreen(columns, rows int, answer func(string), emit func([]byte)) *scree
 }
 
 func (s *screen) write(data []byte) {
+	for len(data) > 0 {
+		if s.pipe {
+			data = s.writePlain(data)
+		}
+		end := bytes.IndexByte(data, '\n') + 1
+		if end == 0 {
+			end = len(data)
+		}
+		s.emulate(data[:end])
+		data = data[end:]
+	}
+}
+
+func (s *screen) emulate(data []byte) {
 	for _, b := range data {
 		before := s.inString()
 		s.parser.Advance(b)
@@ -54,38 +75,15 @@ func (s *screen) write(data []byte) {
 }
 
 // pending returns the unfinished line, and whether it has anything new to emit.
-func (s *screen) pending() (line []byte, fresh bool) {
-	for _, cell := range s.cells {
-		line = append(line, cell...)
+func (s *screen) pending() (text []byte, fresh bool) {
+	if text = s.plain; len(s.cells) > 0 {
+		text = make([]byte, 0, len(s.cells)+1)
+		for _, cell := range s.cells {
+			text = append(text, cell...)
+		}
+		text = bytes.ReplaceAll(bytes.TrimRight(text, blank), []byte(blank), []byte(" "))
 	}
-	line = bytes.ReplaceAll(bytes.TrimRight(line, blank), []byte(blank), []byte(" "))
-	return line, len(line) > 0 && !bytes.Equal(line, s.shown)
-}
-
-// flush emits the unfinished line, such as a prompt. A transcript can't take
-// anything back, so a line that has changed since is given again.
-func (s *screen) flush() {
-	line, fresh := s.pending()
-	if !fresh {
-		return
-	}
-	rest, grew := bytes.CutPrefix(line, s.shown)
-	if !grew {
-		s.emit([]byte("\n"))
-	}
-	s.emit(rest)
-	s.shown = line
-}
-
-// moveToRow ends the line, and starts an empty one in the same column.
-func (s *screen) moveToRow(row int) {
-	column, down := s.column(), row > s.row()
-	s.flush()
-	if down || len(s.shown) > 0 {
-		s.emit([]byte("\n"))
-	}
-	s.cells, s.shown = s.cells[:0], nil
-	s.top, s.at, s.wrapDue = min(max(row, 0), s.rows-1), column, false
+	return text, len(text) > 0 && !bytes.Equal(text, s.shown)
 }
 
 func (s *screen) cursor() int {
@@ -111,8 +109,7 @@ func (s *screen) reach(n int) {
 
 func (s *screen) put(text string, width int) {
 	if s.at >= maxLine {
-		s.moveToRow(s.row() + 1)
-		s.at = 0
+		s.breakLine()
 	}
 	s.reach(s.at + width)
 	s.split(s.at)
@@ -140,6 +137,10 @@ func (s *screen) split(i int) {
 }
 
 func (s *screen) print(r rune) {
+	if r >= ' ' && r <= '~' {
+		s.put(printable[r-' ':][:1], 1)
+		return
+	}
 	if unicode.IsControl(r) {
 		return
 	}

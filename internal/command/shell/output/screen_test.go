@@ -25,7 +25,7 @@ func TestTranscript(t *testing.T) {
 		"wrapped line":      {strings.Repeat("x", 45) + "\r\n", strings.Repeat("x", 45) + "\n"},
 		"readline's wrap":   {strings.Repeat("x", 20) + " \ry", strings.Repeat("x", 20) + "y"},
 		"full row, then CR": {strings.Repeat("x", 20) + "\rab", "ab" + strings.Repeat("x", 18)},
-		"repainted lines":   {"a 1\r\nb 1\r\n\x1b[2Aa 2\r\nb 2\r\n", "a 1\nb 1\na 2\nb 2\n"},
+		"repainted lines":   {"a 1\r\nb 1\r\n\x1b[2Aa 2\r\nb 2\r\n", "a 2\nb 2\n"},
 		"ConPTY":            {"\x1b[?25l\x1b[2J\x1b[m\x1b[Hhello\x1b[3;1HC:\\>\x1b[1Cdir\x1b[3X\x1b[3;5H ", "hello\nC:\\> dir"},
 		"ConPTY's prompt":   {"name?\x1b[1C", "name?"},
 	} {
@@ -83,8 +83,8 @@ func TestAnswersWhereTheCursorIs(t *testing.T) {
 func TestAnEndlessLineIsBounded(t *testing.T) {
 	l := NewTerminal(80, 24, nil)
 	write(l.Stdout(), strings.Repeat("x", 20*maxLine)+"end")
-	if text, _, truncated := l.Text(0); !truncated || !strings.HasSuffix(text, "end") || cap(l.screen.cells) > 2*maxLine {
-		t.Errorf("truncated is %v, with %d cells", truncated, cap(l.screen.cells))
+	if text, _, truncated := l.Text(0); !truncated || !strings.HasSuffix(text, "end") || cap(l.screens[0].cells) > 2*maxLine {
+		t.Errorf("truncated is %v, with %d cells", truncated, cap(l.screens[0].cells))
 	}
 }
 
@@ -93,6 +93,9 @@ func FuzzTranscriptIsCleanText(f *testing.F) {
 	f.Add("abcdefgh\x1b[Px\x1b[K\x1b[1J\x1b[99999999999999999999C")
 	f.Fuzz(func(t *testing.T, printed string) {
 		l := NewTerminal(8, 3, func(string) {})
+		if len(printed)%2 == 0 {
+			l = New()
+		}
 		write(l.Stdout(), strings.ToValidUTF8(printed, "?"))
 		text, _, _ := l.Text(0)
 		if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && (r < ' ' || r >= 0x7f && r < 0xa0) }) {

@@ -76,6 +76,6 @@ func (s *stream) position(cursor int) (position int, exact bool) {
 // wholeCharacters drops the parts of characters that a cut has split.
 func wholeCharacters(text []byte) string { return strings.ToValidUTF8(string(text), "") }
 
-func cutNotice(bound string, omitted int) string {
-	return fmt.Sprintf("\n[… %s%d bytes omitted …]\n", bound, omitted)
+func cutNotice(omitted int) string {
+	return fmt.Sprintf("\n[… %d bytes omitted …]\n", omitted)
 }

@@ -1,0 +1,95 @@
+package output
+
+import (
+	"bytes"
+	"compress/flate"
+	"io"
+	"slices"
+	"sync"
+)
+
+const (
+	blockSize = 128 << 10
+	// archiveBudget is the memory of one archive. Logs pack to a fifth or less.
+	archiveBudget = 4 << 20
+)
+
+// An archive holds all of a log's text, so that what an answer cut can be read later. It is packed,
+// and stays in memory, since it is not yet masked. Over its budget, it loses its middle.
+type archive struct {
+	sealed []block // in order; each never changes
+	open   block
+	cost   int // of the sealed blocks
+}
+
+// A block is a stretch of the log, both streams together.
+type block struct {
+	start, length int
+	data          []byte  // packed once the block is sealed
+	turns         []int32 // where the stream changes; stdout has the first turn
+}
+
+func (b block) end() int  { return b.start + b.length }
+func (b block) cost() int { return len(b.data) + 4*len(b.turns) }
+
+var packers = sync.Pool{New: func() any {
+	packer, _ := flate.NewWriter(nil, flate.BestSpeed) // that level exists
+	return packer
+}}
+
+func (a *archive) add(text []byte, stderr bool) {
+	open := &a.open
+	if stderr != (len(open.turns)%2 == 1) {
+		open.turns = append(open.turns, int32(open.length))
+	}
+	open.data, open.length = append(open.data, text...), open.length+len(text)
+	if open.cost() < blockSize {
+		return
+	}
+	var packed bytes.Buffer
+	packer := packers.Get().(*flate.Writer)
+	defer packers.Put(packer)
+	packer.Reset(&packed)
+	_, _ = packer.Write(open.data) // a buffer takes all
+	_ = packer.Close()
+	sealed := block{open.start, open.length, bytes.Clone(packed.Bytes()), slices.Clone(open.turns)}
+	a.sealed, a.cost, a.open = append(a.sealed, sealed), a.cost+sealed.cost(), block{start: sealed.end(), data: open.data[:0]}
+	for a.cost > archiveBudget {
+		middle := 0
+		for before := 0; before < archiveBudget/2; middle++ {
+			before += a.sealed[middle].cost()
+		}
+		a.cost -= a.sealed[middle].cost()
+		a.sealed = slices.Delete(a.sealed, middle, middle+1)
+	}
+}
+
+// gap returns the stretch that has been lost. It is empty if none has.
+func (a *archive) gap() (from, to int) {
+	for _, b := range a.sealed {
+		if b.start != from {
+			return from, b.start
+		}
+		from = b.end()
+	}
+	return 0, 0
+}
+
+// each calls visit with every piece of one stream that lies between two cursors, and the cursor of that piece.
+func (a *archive) each(from, to int, visit func(cursor int, text []byte, stderr bool)) {
+	for i, b := range append(slices.Clip(a.sealed), a.open) {
+		if b.end() <= from || b.start >= to {
+			continue
+		}
+		if i < len(a.sealed) {
+			b.data, _ = io.ReadAll(flate.NewReader(bytes.NewReader(b.data))) // we packed it
+		}
+		begin := 0
+		for turn, next := range append(slices.Clip(b.turns), int32(b.length)) {
+			if low, high := max(begin, from-b.start), min(int(next), to-b.start); low < high {
+				visit(b.start+low, b.data[low:high], turn%2 == 1)
+			}
+			begin = int(next)
+		}
+	}
+}
