@@ -70,8 +70,10 @@ linters:
             - arenabridge/internal/platform/fault
             - arenabridge/internal/agent/gateway
             - arenabridge/internal/platform/httpguard
+            - arenabridge/internal/platform/idempotency
             - arenabridge/internal/platform/ledger
             - arenabridge/internal/platform/notify
+            - arenabridge/internal/platform/proxy
             - arenabridge/internal/platform/secrets
             - arenabridge/internal/platform/settings
             - arenabridge/internal/extension/skills
@@ -85,7 +87,7 @@ linters:
             - { pkg: net, desc: *pure }
             - { pkg: os, desc: *pure }
             - { pkg: syscall, desc: *pure }
-          allow: [arenabridge/internal/platform/charset, arenabridge/internal/platform/fault, arenabridge/internal/change/patch]
+          allow: [arenabridge/internal/platform/charset, arenabridge/internal/platform/fault, arenabridge/internal/change$, arenabridge/internal/change/patch]
 
 formatters:
   enable: [gofmt, goimports]
