@@ -58,19 +58,29 @@ func (c *call) readBase64(ctx context.Context, from source, r reading) (excerpt,
 	return excerpt{from.path, Content{masked(paragraphs(title, base64.StdEncoding.EncodeToString(data), more))}, end < size}, nil
 }
 
-// loadIfHarmless returns a whole file, unless its bytes or its words hold a
-// secret. Masked bytes would be a broken file that passes for the real one.
+// loadIfHarmless returns a whole file, unless its bytes, the files packed in it
+// or its words hold a secret. Masked bytes would be a broken file that passes for the real one.
 func (c *call) loadIfHarmless(ctx context.Context, from source) ([]byte, error) {
 	request, err := from.load(ctx)
 	if err != nil {
 		return nil, err
 	}
-	refusal := fault.Newf(fault.Forbidden, "%s holds a secret, so its bytes are not given out.", from).Hintf("Read it without base64: the secret is then masked.")
-	if !bytes.Equal(c.hideBytes(from.path, request.Data), request.Data) {
-		return nil, refusal
+	refusal := fault.Newf(fault.Forbidden, "%s holds a secret, so its bytes are not given out.", from).Hintf("Text and documents can be read without base64, with the secret masked. Or ask the operator to exempt the file.")
+	check := func(name string, data []byte) error {
+		if c.Workspace.Classify(name) == workspace.Secret || !bytes.Equal(c.hideBytes(from.path, data), data) {
+			return refusal
+		}
+		return ctx.Err()
+	}
+	if c.Workspace.Exempt(from.path) {
+		return request.Data, nil
+	} else if err := check(from.path, request.Data); err != nil {
+		return nil, err
+	} else if err := document.Unpack(request, check); err != nil {
+		return nil, err
 	}
 	var words document.Content
-	switch from.kind {
+	switch request.Kind = document.KindInside(from.path, request.Data); request.Kind {
 	case "", document.Image:
 	case document.Notebook:
 		words, err = document.ReadNotebook(request, func(text string) string { return text })

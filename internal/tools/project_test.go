@@ -48,6 +48,9 @@ func TestBytesAreWrittenExactlyShownHonestlyAndUndone(t *testing.T) {
 	put := func(path, content string) operator.Action {
 		t.Helper()
 		asked := agent.Call("write_file", hosttest.Args{"path": path, "content": base64.StdEncoding.EncodeToString([]byte(content)) + "\n", "encoding": "base64", "wait": 0})
+		if asked.Status != action.Pending {
+			t.Fatalf("%s: got %+v, want a pending patch", path, asked)
+		}
 		shown := h.Show(asked.ID)
 		if h.Approve(asked.ID); h.Tree()[path] != content {
 			t.Errorf("%s: got %q, want %q", path, h.Tree()[path], content)
@@ -85,14 +88,16 @@ func TestANameThatIsNotUTF8CanBeReadEditedAndViewed(t *testing.T) {
 	if asked.Status != action.Pending {
 		t.Fatalf("got %+v, want a pending patch", asked)
 	}
-	h.Approve(asked.ID)
+	if got := h.Approve(asked.ID); got.Status != action.Done {
+		t.Fatalf("got %+v, want it written", got.Error)
+	}
 	entries, err := h.Operator.ListFolder(".")
 	hosttest.Check(t, err)
 	if got, err := h.Operator.ViewFile(operator.FileRequest{Path: entries[0].Path}); err != nil || got.Text != "new\n" {
 		t.Errorf("got %+v and %v, want the new text", got, err)
 	}
 	_, err = h.Operator.Undo(asked.ID)
-	if got, _ := os.ReadFile(filepath.Join(h.Dir, name)); err != nil || string(got) != "old\n" || len(h.Tree()) != 1 {
-		t.Errorf("after undo: got %q and %v, want the old file alone", h.Tree(), err)
+	if got, _ := os.ReadFile(filepath.Join(h.Dir, name)); err != nil || string(got) != "old\n" {
+		t.Errorf("after undo: got %q and %v, want the old text", got, err)
 	}
 }

@@ -139,14 +139,15 @@ func TestNoFormOfAFileGivesASecretAway(t *testing.T) {
 	split := docx(t, "<p><r><t>key: "+token[:20]+"</t></r><r><t>"+token[20:]+"</t></r></p>")
 	h := hosttest.Start(t, hosttest.Files{
 		"a.docx": split, "renamed.bin": split, "a.py": "KEY = '" + token + "'\n", "a.bin": "\x00\xff\x01" + token + "\x00",
-		"wide.txt":  "\xff\xfe" + strings.Join(strings.Split(token, ""), "\x00") + "\x00",
-		"a.ipynb":   `{"cells": [{"cell_type": "code", "source": "x", "outputs": [{"text": "` + strings.Repeat(".", 984) + " " + token + `"}]}]}`,
+		"wide.txt": "\xff\xfe" + strings.Join(strings.Split(token, ""), "\x00") + "\x00",
+		"a.ipynb":  `{"cells": [{"cell_type": "code", "source": "x", "outputs": [{"text": "` + strings.Repeat(".", 984) + " " + token + `"}]}]}`,
+		"env.zip":  zipOf(t, map[string]string{"app/.env": "A=b"}), "code.zip": zipOf(t, map[string]string{"a.py": strings.Repeat("x = 1\n", 99) + token}),
 		"fine.docx": saved(t, "brief.docx"),
 	})
 	r := reader{h.Pair("ask"), t}
 	r.expect(file("a.docx"), "key: [secret:")
 	r.expect(file("a.ipynb"), "!"+token[:10])
-	for _, name := range []string{"a.docx", "renamed.bin", "a.py", "a.bin", "wide.txt", "a.ipynb"} {
+	for _, name := range []string{"a.docx", "renamed.bin", "a.py", "a.bin", "wide.txt", "a.ipynb", "env.zip", "code.zip"} {
 		r.expect(bytesOf(name), "holds a secret")
 		r.expect(args{"files": file(name, "offset", 9)["files"], "encoding": "base64"}, "holds a secret")
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"arenabridge/internal/host/hosttest"
 	"arenabridge/internal/platform/fault"
@@ -58,11 +59,11 @@ func TestPDF(t *testing.T) {
 func TestAFileThatNeedsTooMuchMemoryIsRefused(t *testing.T) {
 	converter := document.NewConverter(t.TempDir())
 	defer converter.Close()
+	converter.SetLimit(2 * time.Minute)
 	_, err := converter.Convert(t.Context(), document.Request{Name: "a.docx", Kind: document.Word, Data: []byte(docx(t, strings.Repeat(`<p a=""/>`, 10_000_000)))})
-	if fault.CodeOf(err) != fault.TooLarge {
-		t.Errorf("got %v, want too_large", err)
+	if fault.CodeOf(err) != fault.TooLarge || !strings.Contains(err.Error(), "of memory") {
+		t.Errorf("got %v, want too_large for its memory", err)
 	}
-	t.Log(err)
 }
 
 // BenchmarkPDFPage reads a page that is not the last one read. The target is 0.6 s,

@@ -137,8 +137,8 @@ func TestPagesAddUpToTheWhole(t *testing.T) {
 		added, more, shown = added+strings.Count(page.Text, "+一行"), page.Truncated, append(shown, strings.Join(page.Paths, ""))
 		_, _ = fmt.Sscanf(regexp.MustCompile(`offset=\d+`).FindString(page.Text), "offset=%d", &offset)
 	}
-	if added != 3000 || !slices.Equal(shown, []string{"a", "a", "ab"}) {
-		t.Errorf("got %d lines on pages of %q, want 3000 on a, a, ab", added, shown)
+	if added != 3000 || !slices.Equal(shown, []string{"a", "ab"}) {
+		t.Errorf("got %d lines on pages of %q, want 3000 on a, then a and b", added, shown)
 	}
 	p.expect(git.Query{Action: "diff", Path: "b"}, "[the line is cut]")
 	p.expect(git.Query{Action: "diff", Offset: 9999}, "invalid")

@@ -21,7 +21,7 @@ import (
 // RunChild answers requests until its input ends. A PDF request without Data
 // only loads the PDF engine, whose compiled form is kept in cacheDir.
 func RunChild(in io.Reader, out io.Writer, cacheDir string) error {
-	debug.SetMemoryLimit(document.MaxMemory * 2 / 3)
+	debug.SetMemoryLimit(document.MaxMemory * 15 / 16)
 	go watchMemory()
 	requests, replies, engine := gob.NewDecoder(in), gob.NewEncoder(out), &pdfEngine{cacheDir: cacheDir}
 	for {
