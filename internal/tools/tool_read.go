@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -114,7 +115,7 @@ func (c *call) readFile(ctx context.Context, r reading) (excerpt, error) {
 	}
 	defer func() { _ = file.Close() }()
 	head, err := file.Bytes(ctx, 0, document.SniffLen)
-	if err != nil {
+	if err = cmp.Or(err, c.Mask.Check(ctx, path, file)); err != nil {
 		return excerpt{}, err
 	}
 	from := source{path, file, document.KindOf(path, head)}

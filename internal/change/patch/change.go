@@ -17,7 +17,7 @@ func (p *planner) diffs(set change.Set) ([]change.Diff, error) {
 			}
 			f.Before = change.Version{}
 		}
-		style := change.Style{Charset: p.charset, Authored: s.now != nil && s.now.edited}
+		style := change.Style{Charset: p.charset, Authored: s.now != nil && s.now.edited && !s.now.opaque}
 		var diff change.Diff
 		var err error
 		switch {

@@ -16,6 +16,7 @@ type content struct {
 	origin    *slot // nil if the patch made it
 	home      *slot // where it was last put; nil once deleted
 	edited    bool  // the patch wrote some of its bytes
+	opaque    bool  // it was given as bytes, which are no text
 	recreated bool  // the patch wrote it anew, unaware of what it held
 
 	encodingSure bool // an earlier step left no doubt of its encoding

@@ -105,7 +105,7 @@ func (c *content) replaceBytes(path string, data []byte) error {
 		return tooLarge(path)
 	}
 	wasText := len(c.data) > 0 && utf8.Valid(c.data) && !charset.UTF8.Binary(c.data)
-	c.data, c.edited = data, wasText || utf8.Valid(data) || bytes.HasPrefix(data, []byte("#!"))
+	c.data, c.edited, c.opaque = data, true, !wasText && !utf8.Valid(data) && !bytes.HasPrefix(data, []byte("#!"))
 	return nil
 }
 

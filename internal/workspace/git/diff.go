@@ -10,10 +10,12 @@ import (
 	"arenabridge/internal/workspace"
 )
 
-// patchOptions ask for a plain patch, made by git alone.
-var patchOptions = []string{
-	"--patch", "--no-ext-diff", "--no-textconv", "--submodule=short", "--ignore-submodules=dirty",
-	"--no-color", "--full-index", "--find-renames", "--src-prefix=a/", "--dst-prefix=b/",
+// asPatch returns the arguments that end a command, and ask for a plain patch of a path, made by git alone.
+func (r *repository) asPatch(rel string) []string {
+	return append([]string{
+		"--patch", "--no-ext-diff", "--no-textconv", "--submodule=short", "--ignore-submodules=dirty",
+		"--no-color", "--full-index", "--find-renames", "--src-prefix=a/", "--dst-prefix=b/",
+	}, r.limitTo(rel)...)
 }
 
 func (r *repository) diff(ctx context.Context, query Query) (report, error) {
@@ -34,7 +36,7 @@ func (r *repository) diff(ctx context.Context, query Query) (report, error) {
 	if err := r.disableFilters(ctx); err != nil {
 		return report{}, err
 	}
-	out, err := r.askHistory(ctx, query.Ref, slices.Concat(args, patchOptions, r.limitTo(query.Path)))
+	out, err := r.askHistory(ctx, query.Ref, slices.Concat(args, r.asPatch(query.Path)))
 	if err != nil {
 		return report{}, err
 	}

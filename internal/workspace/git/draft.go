@@ -148,7 +148,7 @@ func (d *Draft) survey(ctx context.Context) (head string, err error) {
 // choose returns git's names for the changed files that are wanted, or lie in a wanted folder.
 func (d *Draft) choose(ctx context.Context, wanted map[string]bool) (names []string, err error) {
 	r := d.repository
-	status, err := r.must(ctx, command{args: slices.Concat(statusCommand, []string{"--untracked-files=all", "--no-renames"}, r.limitTo(path.Clean(r.below)))})
+	status, err := r.must(ctx, r.statusCommand(path.Clean(r.below), "--untracked-files=all", "--no-renames"))
 	size := int64(0)
 	for _, entry := range parseStatus(status) {
 		rel, inside := r.fromRoot(entry.name)

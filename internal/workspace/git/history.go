@@ -43,7 +43,7 @@ func (r *repository) show(ctx context.Context, query Query) (report, error) {
 	}
 	out, err := r.askHistory(ctx, query.Ref, slices.Concat([]string{
 		"show", "--root", "-m", "--first-parent", "--format=commit %H%d%nParents: %p%nAuthor: %an <%ae>%nDate: %ai%n%n%w(0,4,4)%B%w(0,0,0)%x00", commit,
-	}, patchOptions, r.limitTo(query.Path)))
+	}, r.asPatch(query.Path)))
 	if err != nil {
 		return report{}, err
 	}

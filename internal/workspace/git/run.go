@@ -20,23 +20,26 @@ const (
 	maxComplaint = 1 << 20
 )
 
-// inert keeps git from running what a repository's settings name, and from writing its index.
-var inert = []string{
-	"--no-pager", "--literal-pathspecs",
-	"-c", "core.fsmonitor=",
-	"-c", "core.hooksPath=" + os.DevNull,
-	"-c", "diff.autoRefreshIndex=false",
-	"-c", "core.splitIndex=false", // or an index of our own would leave its shared half in the repository
-	"-c", "log.showSignature=false",
-	"-c", "log.diffMerges=first-parent", // another choice runs merge drivers
-	// These only fix the form of what we parse.
-	"-c", "core.quotePath=true", "-c", "diff.suppressBlankEmpty=false", "-c", "log.follow=false", "-c", "i18n.logOutputEncoding=UTF-8",
-}
-
-var inertEnviron = []string{
-	"GIT_OPTIONAL_LOCKS=0",
-	"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", // a partial clone fetches what it lacks
-	"GIT_TERMINAL_PROMPT=0", "LC_ALL=C",
+// inert returns the options and the variables that keep git from running what
+// a repository's settings name, from writing its index, and from fetching.
+func (r *repository) inert() (options, env []string) {
+	options = []string{
+		"--no-pager", "--literal-pathspecs",
+		"-c", "core.fsmonitor=",
+		"-c", "core.hooksPath=" + os.DevNull,
+		"-c", "diff.autoRefreshIndex=false",
+		"-c", "core.splitIndex=false", // or an index of our own would leave its shared half in the repository
+		"-c", "log.showSignature=false",
+		"-c", "log.diffMerges=first-parent", // another choice runs merge drivers
+		// These only fix the form of what we parse.
+		"-c", "core.quotePath=true", "-c", "diff.suppressBlankEmpty=false", "-c", "log.follow=false", "-c", "i18n.logOutputEncoding=UTF-8",
+	}
+	return append(options, r.filters...), proc.Setenv(r.env,
+		"GIT_OPTIONAL_LOCKS=0",
+		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", // a partial clone fetches what it lacks
+		"GIT_TERMINAL_PROMPT=0", "LC_ALL=C",
+		// Git must mean the same folder as we do, or we would judge the wrong names.
+		"GIT_WORK_TREE="+r.Top, "GIT_CEILING_DIRECTORIES="+filepath.Dir(r.Top))
 }
 
 // ownEnviron drops the variables that would point git at another repository or program.
@@ -75,13 +78,12 @@ func (o output) failure() error {
 
 // run returns an error only if git could not be run to its end.
 func (r *repository) run(ctx context.Context, c command) (output, error) {
-	argv, env := []string{r.program}, r.env
-	if !c.asUser {
-		argv, env = slices.Concat(argv, inert, r.filters), proc.Setenv(env, inertEnviron...)
-		// Git must mean the same folder as we do, or we would judge the wrong names.
-		env = proc.Setenv(env, "GIT_WORK_TREE="+r.Top, "GIT_CEILING_DIRECTORIES="+filepath.Dir(r.Top))
+	options, env := r.inert()
+	if c.asUser {
+		options, env = nil, r.env
 	}
-	tree, err := proc.Start(ctx, proc.Spec{Argv: append(argv, c.args...), Dir: r.Top, Env: proc.Setenv(env, c.env...), Input: c.input != ""})
+	argv := slices.Concat([]string{r.program}, options, c.args)
+	tree, err := proc.Start(ctx, proc.Spec{Argv: argv, Dir: r.Top, Env: proc.Setenv(env, c.env...), Input: c.input != ""})
 	if err != nil {
 		return output{}, cmp.Or(context.Cause(ctx), err)
 	}

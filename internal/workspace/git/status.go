@@ -19,7 +19,9 @@ type statusEntry struct {
 }
 
 // statusCommand stays out of submodules, where git would run again under settings that we haven't looked at.
-var statusCommand = []string{"status", "--porcelain", "-z", "--ignore-submodules=dirty"}
+func (r *repository) statusCommand(rel string, options ...string) command {
+	return command{args: slices.Concat([]string{"status", "--porcelain", "-z", "--ignore-submodules=dirty"}, options, r.limitTo(rel))}
+}
 
 func parseStatus(text string) (entries []statusEntry) {
 	for items := records(text); len(items) > 0; items = items[1:] {
@@ -37,7 +39,7 @@ func (r *repository) status(ctx context.Context, query Query) (report, error) {
 	if err := r.disableFilters(ctx); err != nil {
 		return report{}, err
 	}
-	out, err := r.run(ctx, command{args: slices.Concat(statusCommand, []string{"--branch", "--untracked-files=normal"}, r.limitTo(query.Path))})
+	out, err := r.run(ctx, r.statusCommand(query.Path, "--branch", "--untracked-files=normal"))
 	if err = cmp.Or(err, out.failure()); err != nil {
 		return report{}, err
 	}
