@@ -102,7 +102,3 @@ func ParseStamp(text string) (s Stamp, err error) {
 	_, err = fmt.Sscanf(text, "%d,%d,%d,%d", &s.Size, &s.modified, &s.changed, &s.id)
 	return s, err
 }
-
-// IsPackageFolder reports whether a folder of this name holds other people's
-// published files, which are too many to look through on every call.
-func IsPackageFolder(name string) bool { return name == "node_modules" || name == "site-packages" }

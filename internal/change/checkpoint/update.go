@@ -1,0 +1,141 @@
+package checkpoint
+
+import (
+	"cmp"
+	"context"
+	"encoding/json/v2"
+	"errors"
+	"io/fs"
+	"runtime"
+	"slices"
+	"strings"
+	"unique"
+
+	"golang.org/x/sync/errgroup"
+
+	"arenabridge/internal/workspace"
+)
+
+// maxCopiers bounds the files that are compressed at once, and so the memory.
+const maxCopiers = 4
+
+// update brings the snapshot up to date for some sorted paths, or with nil for
+// all. While commands run, it returns the differences. If it fails, the snapshot stays as it was.
+func (t *Tracker) update(ctx context.Context, paths []string, running bool) ([]difference, error) {
+	w := &walk{ws: t.config.Workspace, limits: t.config.Limits, running: running, retry: t.shortfall == nil}
+	shortfall := t.shortfall
+	if paths == nil {
+		w.Comparison = t.snapshot.Compare()
+		if err := w.everything(ctx); err != nil {
+			return nil, err
+		}
+		if shortfall = t.config.Limits.check(&w.covered); w.incomplete() {
+			shortfall = errTooMany.With("count", t.config.Limits.Files)
+		} else if shortfall == nil && w.uncopied.Load() > 0 {
+			shortfall = t.checkRoom(w.uncopied.Load())
+		}
+	} else {
+		w.Comparison = t.snapshot.ComparePart(func(name string) bool { _, sought := slices.BinarySearch(paths, name); return sought })
+		w.only(paths)
+	}
+	failure := t.copyFresh(ctx, w, shortfall != nil)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if t.shortfall = shortfall; failure != nil {
+		t.shortfall = cmp.Or(shortfall, error(errCantStore.Because(failure)))
+	}
+	if paths == nil && t.shortfall == nil {
+		t.copied.Store(w.covered.bytes.Load())
+	}
+	gone := w.Gone()
+	var differences []difference
+	if running {
+		differences = w.differences(gone)
+	}
+	t.log.note(w.Comparison, gone)
+	t.snapshot = w.Commit()
+	return differences, nil
+}
+
+// copyFresh stores the files that the walk found new or changed, and returns
+// the store's first failure. When short, it takes only those whose earlier
+// version it has: a command that fills the project can still be undone for them.
+func (t *Tracker) copyFresh(ctx context.Context, w *walk, short bool) error {
+	var names []string
+	for name, r := range w.Fresh {
+		if old := w.Old[name]; w.wantsCopy(r.Value, r.Stamp) && (!short || old != nil && old.Value.copied) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names) // neighbours on the disk, and in the pack
+	var copiers errgroup.Group
+	copiers.SetLimit(min(runtime.GOMAXPROCS(0), maxCopiers))
+	for _, name := range names {
+		if ctx.Err() != nil {
+			break
+		}
+		copiers.Go(func() error {
+			content, err := t.config.Workspace.OpenForBackup(name)
+			if errors.Is(err, fs.ErrNotExist) {
+				w.Miss(name)
+			}
+			if err != nil {
+				return nil //nolint:nilerr // one that can't be opened, as when it is locked, is merely left uncopied
+			}
+			defer func() { _ = content.Close() }()
+			return t.copyFile(w, name, content)
+		})
+	}
+	err := copiers.Wait()
+	err = cmp.Or(err, t.config.Store.Flush())
+	if err != nil {
+		for _, r := range w.Fresh {
+			r.Value.copied = r.Value.copied && t.config.Store.Has(r.Value.sum)
+		}
+	}
+	return err
+}
+
+func (t *Tracker) copyFile(w *walk, name string, content *workspace.Reader) (err error) {
+	stamp, e := content.Stamp, entry{kind: file, mode: content.Mode(), extra: t.ownershipOf(name), copied: true}
+	if !w.wantsCopy(e, stamp) { // it has just grown
+		return nil
+	}
+	if e.sum, stamp.Size, err = t.config.Store.Put(content, stamp.Size); err == nil {
+		w.Note(name, stamp, e)
+	}
+	return err
+}
+
+// ownershipOf gives a handle, since nearly all files have the same owner and no attributes.
+func (t *Tracker) ownershipOf(name string) unique.Handle[string] {
+	encoded, _ := json.Marshal(t.config.Workspace.Ownership(name), json.Deterministic(true)) // it is restored only where it may be
+	return unique.Make(string(encoded))
+}
+
+// differences lists what the walk found changed, in order. What merely came
+// into view or went out of it, as when .gitignore changes, is left out.
+func (w *walk) differences(gone []string) (found []difference) {
+	for name, after := range w.Fresh {
+		d := difference{name, w.Old[name], after}
+		if name != "." && d.differs() && (d.before != nil || !hides(w.Old, name)) {
+			found = append(found, d)
+		}
+	}
+	for _, name := range gone {
+		if !w.closesOver(name) {
+			found = append(found, difference{name, w.Old[name], nil})
+		}
+	}
+	slices.SortFunc(found, func(a, b difference) int { return strings.Compare(a.path, b.path) })
+	return found
+}
+
+// closesOver reports whether a folder above name has just been closed.
+func (w *walk) closesOver(name string) bool {
+	return slices.ContainsFunc(withParents([]string{name}), func(above string) bool {
+		r := w.Fresh[above]
+		return above != name && r != nil && r.Value.kind == closed
+	})
+}
