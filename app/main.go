@@ -14,6 +14,7 @@ import (
 
 	"arenabridge/frontend"
 	"arenabridge/internal/agent/tunnel"
+	"arenabridge/internal/command/shell/sandbox"
 	"arenabridge/internal/host"
 	"arenabridge/internal/operator/admin"
 	"arenabridge/internal/operator/cli"
@@ -32,6 +33,8 @@ func run(args []string) int {
 	switch {
 	case len(args) > 0 && args[0] == proc.ChildArg:
 		return status(proc.RunChild())
+	case len(args) > 1 && args[0] == sandbox.RelayArg:
+		return status(sandbox.RunRelay(args[1]))
 	case len(args) > 0 && args[0] == tunnel.ChildArg:
 		return status(tunnel.RunChild(os.Stdin, os.Stdout))
 	case len(args) > 1 && args[0] == document.ChildArg:

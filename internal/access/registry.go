@@ -23,6 +23,8 @@ type Config struct {
 	Changes     *notify.Hub
 	// File is where paired agents are kept for the next registry, or "" for nowhere.
 	File string
+	// OnStart, if set, is told of each grant that becomes live. It must not block.
+	OnStart func(*Grant)
 	// OnEnd is told of each grant or code that ends, before Revoke returns.
 	OnEnd func(id string, by ledger.By)
 }
@@ -91,6 +93,9 @@ func (r *Registry) start(g *Grant) {
 	g.changes = r.config.Changes
 	g.ctx, g.cancel = context.WithCancel(context.Background())
 	r.grants = append(r.grants, g)
+	if r.config.OnStart != nil {
+		r.config.OnStart(g)
+	}
 	if !g.Expires.IsZero() {
 		expiry := time.AfterFunc(time.Until(g.Expires), func() { r.End(g, ledger.ByBridge, "expired") })
 		context.AfterFunc(g.ctx, func() { expiry.Stop() })

@@ -53,6 +53,7 @@ func (e *Engine) Settle(examine func(View) Outcome) error {
 			what, view.Ended, view.Text = ledger.ActionFinished, ledger.Timestamp(time.Now()), outcome.Text
 		}
 		view.Status, view.Error, view.Expires = outcome.Status, fault.From(outcome.Err), ""
+		view.Warnings = append(view.Warnings, outcome.Warnings...)
 		details := ledger.Details{Reason: "settled after a crash", Paths: outcome.Changed}
 		if err := e.store.save(view, nil, e.store.event(view, what, ledger.ByBridge, details)); err != nil {
 			return err

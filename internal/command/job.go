@@ -2,24 +2,15 @@ package command
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
-	"arenabridge/internal/action"
 	"arenabridge/internal/command/shell"
-	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
 )
 
 // quiet is how long a terminal must be silent before its output counts as an answer.
 const quiet = 500 * time.Millisecond
-
-// The result's notes say more, and what to do.
-var (
-	errTimedOut = fault.Define(fault.Unavailable, "jobs.timed_out", "The command ran out of its time.", "Check what it did before running it again.")
-	errEnded    = fault.Define(fault.Unavailable, "jobs.ended", "The command was ended before it had finished.", "Check what it did before running it again.")
-)
 
 // A Job is one command, from its proposal on.
 type Job struct {
@@ -38,34 +29,6 @@ type Job struct {
 type stored struct {
 	shell.Result
 	Truncated bool `json:"truncated"`
-}
-
-func (j *Job) run(ctx context.Context, runner *shell.Runner) action.Outcome {
-	process, err := runner.Start(ctx, j.request)
-	j.process = process
-	close(j.started)
-	if err != nil && ctx.Err() != nil {
-		return action.Outcome{Status: action.Cancelled}
-	} else if err != nil {
-		return action.Failure(err)
-	}
-	<-process.Done()
-	result := process.Result()
-	output, _, truncated := process.Text(0)
-	outcome := action.Outcome{
-		Status: action.Done, Text: result.Summary(), ExitCode: &result.ExitCode,
-		Result: stored{result, truncated}, Output: []byte(output),
-		Changed: slices.Concat(result.Created, result.Changed, result.Deleted),
-	}
-	switch {
-	case result.TimedOut:
-		outcome.Status, outcome.Err = action.Failed, errTimedOut
-	case result.Killed && ctx.Err() != nil:
-		outcome.Status = action.Cancelled
-	case result.Killed:
-		outcome.Status, outcome.Err = action.Failed, errEnded
-	}
-	return outcome
 }
 
 // Terminal reports whether the job runs in a terminal.

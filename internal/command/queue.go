@@ -1,6 +1,7 @@
 // Package command joins commands to actions. It applies a grant's command mode,
 // which decides whether a command waits for the operator and whether it is
-// confined, and it keeps each command's output within reach of its agent.
+// confined. It runs each command between two checkpoints, so that what it
+// changes can be undone, and keeps its output within reach of its agent.
 package command
 
 import (
@@ -12,9 +13,15 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
+	"arenabridge/internal/change/checkpoint"
+	"arenabridge/internal/change/edit"
+	"arenabridge/internal/change/history"
+	"arenabridge/internal/command/planted"
 	"arenabridge/internal/command/shell"
+	"arenabridge/internal/command/shell/sandbox"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/workspace/mask"
 )
 
 // keepFinished is how many finished jobs stay in memory. Older output is read from the ledger.
@@ -25,16 +32,35 @@ var (
 		"The terminal ended before this was typed.", "The agent can start another.")
 )
 
+// Config is the parts that a [Queue] joins.
+type Config struct {
+	Runner      *shell.Runner
+	Actions     *action.Engine
+	Remembered  *Remembered
+	History     *history.History
+	Checkpoints *checkpoint.Tracker
+	Planted     *planted.Guard
+	Edits       *edit.Queue  // is offered what Planted takes back
+	Mask        *mask.Masker // for those patches
+}
+
 // A Queue holds one workspace's commands.
 type Queue struct {
 	Remembered *Remembered
 
-	runner  *shell.Runner
-	actions *action.Engine
+	runner      *shell.Runner
+	actions     *action.Engine
+	history     *history.History
+	checkpoints *checkpoint.Tracker
+	planted     *planted.Guard
+	edits       *edit.Queue
+	mask        *mask.Masker
+	working     sync.RWMutex // each job that runs holds it for reading
 
 	mu       sync.Mutex
 	jobs     map[string]*Job // by action id
 	finished []string
+	networks map[string]*sandbox.Network // by grant id
 }
 
 // A Request is an agent's command.
@@ -55,8 +81,27 @@ type Detail struct {
 }
 
 // NewQueue returns a queue with no jobs.
-func NewQueue(runner *shell.Runner, actions *action.Engine, remembered *Remembered) *Queue {
-	return &Queue{runner: runner, actions: actions, jobs: map[string]*Job{}, Remembered: remembered}
+func NewQueue(c Config) *Queue {
+	return &Queue{
+		Remembered: c.Remembered, runner: c.Runner, actions: c.Actions,
+		history: c.History, checkpoints: c.Checkpoints, planted: c.Planted, edits: c.Edits, mask: c.Mask,
+		jobs: map[string]*Job{}, networks: map[string]*sandbox.Network{},
+	}
+}
+
+// Close ends every command, and returns when none touches the workspace any more.
+func (q *Queue) Close() {
+	q.runner.Close()
+	q.checkpoints.Close()
+	q.working.Lock()
+	defer q.working.Unlock()
+}
+
+// Expect takes the first checkpoint in the background, if a new grant may run commands.
+func (q *Queue) Expect(grant *access.Grant) {
+	if grant.Tier.Includes(access.TierExec) {
+		go func() { _ = q.checkpoints.Prepare(grant.Context()) }() // its first command tries again, and reports
+	}
 }
 
 // Shell describes the shell that commands run in.
@@ -70,6 +115,9 @@ func (q *Queue) Run(grant *access.Grant, request Request) (view action.View, joi
 	}
 	request.Sandbox = grant.Commands == access.CommandsSandbox && !request.Unsandboxed
 	checked, err := q.runner.Check(request.Request)
+	if err == nil {
+		err = q.history.Room(0) // what it will change is unknown
+	}
 	if err != nil {
 		return action.View{}, false, err
 	}
@@ -84,9 +132,18 @@ func (q *Queue) Run(grant *access.Grant, request Request) (view action.View, joi
 		Command: checked.Command, Cwd: checked.Dir, TimeoutSeconds: int(math.Ceil(checked.Timeout.Seconds())),
 		Terminal: checked.Terminal, Sandboxed: checked.Sandbox, Mode: grant.Commands,
 	}
+	var warnings []action.Warning
+	if job.allowedBy == "" { // a person may be asked
+		if err := q.checkpoints.Shortfall(grant.Context()); err != nil {
+			warnings = append(warnings, action.Warn(warnNoUndo.Because(err), "", 0))
+		}
+	}
 
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if checked.Sandbox {
+		job.request.Network = q.network(grant)
+	}
 	allowedBy := job.allowedBy
 	if allowedBy == "" && q.allows(grant, detail) {
 		allowedBy = ledger.AutoRemembered
@@ -94,8 +151,8 @@ func (q *Queue) Run(grant *access.Grant, request Request) (view action.View, joi
 	view, joined, err = q.actions.Submit(action.Spec{
 		Kind: action.KindCommand, Owner: grant.Owner(), Fingerprint: request.Fingerprint, AllowedBy: allowedBy,
 		Title:  checked.Command,
-		Detail: detail,
-		Audit:  ledger.Details{Tool: "run_command", Command: checked.Command, Cwd: checked.Dir, Commands: string(grant.Commands)},
+		Detail: detail, Warnings: warnings,
+		Audit: ledger.Details{Tool: "run_command", Command: checked.Command, Cwd: checked.Dir, Commands: string(grant.Commands)},
 		Check: func(decision action.Decision) error {
 			if decision.Remember {
 				return CheckRemember(detail)
@@ -106,7 +163,7 @@ func (q *Queue) Run(grant *access.Grant, request Request) (view action.View, joi
 			if approval.Remember {
 				q.Remembered.allowGrant(grant, detail)
 			}
-			return job.run(ctx, q.runner)
+			return q.run(ctx, approval.ID, grant, job)
 		},
 		Release: q.retire,
 	})

@@ -1,29 +1,52 @@
 <!-- @component What changed in the workspace while a command ran. -->
 <script lang="ts">
-  import type { CommandResult } from '../api/types.gen';
+  import type { ChangeDiff, CommandResult } from '../api/types.gen';
   import Blocks from '../code/Blocks.svelte';
   import Path from '../files/Path.svelte';
   import { t } from '../i18n/index.svelte';
   import Note from '../ui/Note.svelte';
   import { changesOf, compared } from './changed';
+  import Changeset from './Changeset.svelte';
   import Notes from './Notes.svelte';
 
-  let { result }: { result: CommandResult } = $props();
+  interface Props {
+    /** Missing while it runs, and if ArenaBridge was killed meanwhile. */
+    result?: CommandResult;
+    /** Missing if no copies were kept, or they have been pruned. */
+    diffs?: ChangeDiff[];
+  }
+  let { result, diffs }: Props = $props();
 
   const tones = { created: 'good', changed: 'accent', deleted: 'bad' };
-  const changes = $derived(changesOf(result));
+  const changes = $derived(changesOf(result ?? {}));
 </script>
 
-{#if result.new_protected}
+{#if result?.new_protected}
   <Note tone="bad">
     <strong>{t('command.protected')}</strong>
     {#each result.new_protected as path (path)}<br /><Path {path} />{/each}
   </Note>
 {/if}
-{#if result.changes_unknown}<Note tone="warn"><strong>{t('command.changesUnknown')}</strong></Note>{/if}
-<Notes of={result} grave="bad" />
+{#if result?.changes_unknown}<Note tone="warn"><strong>{t('command.changesUnknown')}</strong></Note>{/if}
+{#if result}<Notes of={result} grave="bad" />{/if}
 
-{#if changes.length > 0}
+{#if result?.uncovered}
+  <details>
+    <summary><strong>{t('command.uncovered', { n: result.uncovered.length })}</strong></summary>
+    <p class="muted change">{t('command.uncovered.help')}</p>
+    <Blocks items={result.uncovered} rowHeight={26} eager>
+      {#snippet row(path)}<div class="row change"><span class="break"><Path {path} /></span></div>{/snippet}
+    </Blocks>
+  </details>
+{/if}
+
+{#if diffs?.length}
+  <div class="row wrap">
+    <h3>{t('command.whileItRan')}</h3>
+    <span class="muted">{t('command.whileItRan.help')}</span>
+  </div>
+  <Changeset {diffs} />
+{:else if changes.length > 0}
   <details open={changes.length <= 8}>
     <summary><strong>{t('command.changes', { n: changes.length })}</strong></summary>
     <Blocks items={changes} rowHeight={26} eager>
@@ -35,7 +58,7 @@
       {/snippet}
     </Blocks>
   </details>
-{:else if compared(result)}
+{:else if result && compared(result)}
   <p class="muted">{t('command.noChanges')}</p>
 {/if}
 

@@ -1,5 +1,6 @@
 <script lang="ts">
   import RememberChoice from '../commands/RememberChoice.svelte';
+  import SandboxServers from '../commands/SandboxServers.svelte';
   import { t } from '../i18n/index.svelte';
   import Note from '../ui/Note.svelte';
   import Text from '../ui/Text.svelte';
@@ -42,7 +43,7 @@
   {/if}
 {/if}
 
-{#if command?.result}<Changes result={command.result} />{/if}
+{#if action.status === 'running' && command?.sandboxed}<SandboxServers grant={action.owner_id} />{/if}
 
 {#if ran}
   <div class="row">
@@ -58,3 +59,5 @@
       fixed={command?.terminal}
     />{/await}
 {/if}
+
+<Changes result={command?.result} diffs={action.diffs} />

@@ -75,6 +75,7 @@ export function consolePlatform(): Platform {
       URL.revokeObjectURL(href);
       return true;
     },
+    browse: (url) => void window.open(url, '_blank', 'noopener,noreferrer'),
     setTitle: (title) => (document.title = title),
     notify(body) {
       if (window.Notification?.permission === 'granted') new Notification('ArenaBridge', { body });

@@ -36,6 +36,8 @@ export interface Platform {
   copy(text: string): Promise<boolean>;
   /** Reports whether the operator went through with saving the file. */
   save(name: string, text: string): Promise<boolean>;
+  /** Opens an address in the operator's own browser. */
+  browse(url: string): void;
   setTitle(title: string): void;
   /** Shows a notification. The text must be our own, never an agent's: some desktops interpret it. */
   notify(text: string): void;

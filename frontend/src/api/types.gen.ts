@@ -135,6 +135,11 @@ export interface BridgeInvitation {
   move?: string;
 }
 
+export interface BrowseRequest {
+  grant: string;
+  port: number;
+}
+
 export interface ChangeDiff {
   op: string;
   path: string;
@@ -681,6 +686,7 @@ export interface Operator {
   AddTask(argument: TasksOrder): Promise<Task>;
   AlwaysAllow(argument: ToolChoice): Promise<FederationStatus>;
   Approve(argument: ApproveRequest): Promise<Action>;
+  BrowseSandbox(argument: BrowseRequest): Promise<SandboxPage>;
   Cancel(argument: string): Promise<Action>;
   CancelTask(argument: string): Promise<Task>;
   Changes(argument: string): Promise<NetChange>;
@@ -743,6 +749,7 @@ export interface Operator {
   Running(): Promise<Action[] | null>;
   Runs(argument: string): Promise<LedgerRun[] | null>;
   Sandbox(): Promise<Sandbox>;
+  SandboxServers(argument: string): Promise<number[] | null>;
   SaveLanguageServer(argument: SettingsLanguageServer): Promise<Navigation>;
   Say(argument: SayRequest): Promise<ToolsMessage[] | null>;
   Seen(argument: string): Promise<LedgerSeenFile[] | null>;
@@ -831,6 +838,10 @@ export interface ProxyPassword {
 export interface Sandbox {
   available: boolean;
   reason?: FaultError;
+}
+
+export interface SandboxPage {
+  url: string;
 }
 
 export interface SayRequest {
@@ -966,6 +977,7 @@ export interface ShellResult {
   new_protected?: string[];
   changed_protected?: string[];
   deleted_protected?: string[];
+  uncovered?: string[];
   changes_unknown?: boolean;
   notes?: string[];
   warnings?: FaultNotice[];

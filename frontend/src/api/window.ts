@@ -9,7 +9,10 @@ export interface Wails {
     operator?: { Operator: Record<string, (...args: unknown[]) => Promise<unknown>> };
     main: { Desktop: Desktop };
   };
-  runtime: { EventsOn(name: string, handler: (topics: Topic[]) => void): void };
+  runtime: {
+    EventsOn(name: string, handler: (topics: Topic[]) => void): void;
+    BrowserOpenURL(url: string): void;
+  };
 }
 
 /** Wails makes an Error's message of whatever Go returns, so a fault travels as JSON inside one. */
@@ -35,6 +38,7 @@ export function windowPlatform({ go, runtime }: Wails): Platform {
     },
     copy: (text) => desktop.Copy(text),
     save: (name, text) => desktop.Save({ name, text }).catch(refuse),
+    browse: (url) => runtime.BrowserOpenURL(url),
     // Wails runs each call in a goroutine of its own, so an older title could land last.
     setTitle: (title) => void (titled = titled.then(() => desktop.SetTitle(title))),
     // Without a notification service, the count in the title still tells.

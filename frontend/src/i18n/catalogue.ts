@@ -1,4 +1,5 @@
 import actions from './messages/actions';
+import commands from './messages/commands';
 import connect from './messages/connect';
 import controls from './messages/controls';
 import continuity from './messages/continuity';
@@ -24,6 +25,7 @@ export const messages = {
   ...connect,
   ...continuity,
   ...actions,
+  ...commands,
   ...history,
   ...settings,
   ...controls,

@@ -33,13 +33,14 @@ func plain(file workspace.File) patch.File {
 
 // A reading is the files that one planning has loaded.
 type reading struct {
-	ws       *workspace.Workspace
-	disk     *sync.RWMutex
-	files    map[string]workspace.File // by real path
-	basis    map[string]version
-	links    map[string]string // real path to the link by which the patch named it
-	refused  []string
-	warnings []action.Warning // any makes the patch wait for a person
+	allSensitive bool
+	ws           *workspace.Workspace
+	disk         *sync.RWMutex
+	files        map[string]workspace.File // by real path
+	basis        map[string]version
+	links        map[string]string // real path to the link by which the patch named it
+	refused      []string
+	warnings     []action.Warning // any makes the patch wait for a person
 }
 
 func (r *reading) refuse(name string, err error) error {
@@ -68,7 +69,7 @@ func (r *reading) load(name string) (patch.File, error) {
 
 // sensitive judges a real path, and any link by which the patch named it.
 func (r *reading) sensitive(name string) bool {
-	return r.files[name].Class != workspace.Ordinary || r.ws.Classify(name) != workspace.Ordinary || r.ws.IsObeyedByGit(name)
+	return r.allSensitive || r.files[name].Class != workspace.Ordinary || r.ws.Classify(name) != workspace.Ordinary || r.ws.IsObeyedByGit(name)
 }
 
 // A PlanError is a patch's refusal, with the files that it concerned.
@@ -91,7 +92,7 @@ func (q *Queue) plan(ctx context.Context, p *draft, request Request, earlier *re
 		return nil, err
 	}
 	defer done()
-	r := &reading{ws: q.ws, disk: &q.disk, files: map[string]workspace.File{}, basis: map[string]version{}, links: map[string]string{}}
+	r := &reading{allSensitive: p.Sensitive, ws: q.ws, disk: &q.disk, files: map[string]workspace.File{}, basis: map[string]version{}, links: map[string]string{}}
 	var planned patch.Plan
 	if earlier == nil {
 		planned, err = r.planMasked(ctx, p.Request)

@@ -86,6 +86,8 @@ type Request struct {
 	Summary  string
 	Encoding string
 	Preview  bool
+	// Sensitive says that other programs obey its files, whatever their names.
+	Sensitive bool
 	// Whole says that the patch replaces a file without quoting it, so only
 	// what the agent last read can show that the file has changed under it.
 	Whole       bool

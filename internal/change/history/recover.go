@@ -19,16 +19,23 @@ var (
 
 // Recover is the step of opening a folder that mends what a crash left. It
 // finishes or rolls back each interrupted write, which needs only the journal,
-// and then brings the ledger into line with the journal.
-func (h *History) Recover() error {
+// and then brings the ledger into line with the journal. In between it calls
+// recordCommands, which returns the warnings of the interrupted commands by their ids.
+func (h *History) Recover(recordCommands func() map[string][]action.Warning) error {
 	recoveries, err := h.journal.Recover()
 	if err != nil {
 		return err
 	}
+	warnings := recordCommands()
 	if err := h.adopt(); err != nil {
 		return err
 	}
-	if err := h.actions.Settle(func(view action.View) action.Outcome { return h.examine(view, recoveries) }); err != nil {
+	err = h.actions.Settle(func(view action.View) action.Outcome {
+		outcome := h.examine(view, recoveries)
+		outcome.Warnings = warnings[view.ID]
+		return outcome
+	})
+	if err != nil {
 		return err
 	}
 	return h.reconcile(recoveries)

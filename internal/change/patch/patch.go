@@ -123,3 +123,19 @@ func FromContent(path, content string) Patch {
 func FromBytes(path string, data []byte) Patch {
 	return Patch{steps: []step{{verb: rewrite, path: path, content: string(data), exact: true}}}
 }
+
+// A Content is the whole of one file.
+type Content struct {
+	Path       string
+	Data       []byte
+	Executable bool
+}
+
+// FromContents is [FromBytes] for several files, each with its mode.
+func FromContents(files []Content) Patch {
+	steps := make([]step, len(files))
+	for i, file := range files {
+		steps[i] = step{verb: rewrite, path: file.Path, content: string(file.Data), exact: true, executable: &file.Executable}
+	}
+	return Patch{steps: steps}
+}

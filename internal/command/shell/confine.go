@@ -3,6 +3,7 @@ package shell
 import (
 	"context"
 	"io/fs"
+	"path"
 	"slices"
 	"sync"
 	"time"
@@ -43,6 +44,7 @@ func (r *Runner) openCell(ctx context.Context, plan sandbox.Plan) (*sandbox.Cell
 		return nil, err
 	}
 	ws := r.config.Workspace
+	var links []string
 	var mu sync.Mutex
 	err := ws.Scan(ctx, workspace.WalkOptions{Path: ".", IncludeIgnored: true}, func(n workspace.Node) error {
 		mu.Lock()
@@ -51,8 +53,8 @@ func (r *Runner) openCell(ctx context.Context, plan sandbox.Plan) (*sandbox.Cell
 		case class == workspace.Secret || n.Unreadable: // a command could make it readable again
 			plan.Secret = append(plan.Secret, n.Path)
 			return fs.SkipDir
-		case class == workspace.Sensitive && n.Link:
-			plan.Links = append(plan.Links, n.Path)
+		case n.Link && !workspace.InPackage(n.Path):
+			links = append(links, n.Path)
 		case class == workspace.Sensitive:
 			plan.Sensitive = append(plan.Sensitive, n.Path)
 		}
@@ -61,7 +63,13 @@ func (r *Runner) openCell(ctx context.Context, plan sandbox.Plan) (*sandbox.Cell
 	if err != nil {
 		return nil, err
 	}
-	plan.Links = scanBehind(ctx, ws, plan.Links, func(workspace.Node) error { return nil })
+	plan.Obeyed, _ = ws.BehindSensitiveLinks(links)
+	plan.Obeyed = append(plan.Obeyed, ws.ObeyedByGit(".")...)
+	for _, name := range plan.Secret {
+		if path.Base(name) == ".git" && name != ".git" {
+			plan.Obeyed = append(plan.Obeyed, ws.ObeyedByGit(path.Dir(name))...)
+		}
+	}
 	slices.Sort(plan.Secret)
 	slices.Sort(plan.Sensitive)
 	return r.sandbox.Open(plan)

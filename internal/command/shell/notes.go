@@ -12,8 +12,6 @@ import (
 
 // The operator's wording of a result's notes. The agent's also says what to do.
 var (
-	warnChanged   = fault.DefineNotice("command.protected_changed", "These protected files were changed: {names}.", "")
-	warnDeleted   = fault.DefineNotice("command.protected_deleted", "These protected files were deleted: {names}.", "")
 	warnSurvivors = fault.DefineNotice("command.survivors", "These processes could not be ended, and may belong to another user: {names}.", "")
 	warnUntraced  = fault.DefineNotice("command.untraced",
 		"The process that watched over the command was killed, so some of what the command started may still be running.", "")
@@ -27,19 +25,15 @@ var (
 	noteGarbled   = fault.DefineNotice("command.garbled", "Some output may not be valid {encoding}, and shows as \uFFFD.", "")
 	noteLoginPath = fault.DefineNotice("command.login_path", "PATH may be incomplete, because the login shell's could not be read: {cause}.", "")
 	noteUncovered = fault.DefineNotice("command.uncovered", "The command was ended because a protected file was no longer covered.", "")
-	noteClosed    = fault.DefineNotice("command.uncompared_closed", "The workspace was closed before it could be compared.", "")
-	noteUnlisted  = fault.DefineNotice("command.uncompared", "The workspace could not be compared: {cause}.", "")
-	noteIgnored   = fault.DefineNotice("command.now_ignored", "Now ignored, and so not compared: {names}.", "")
-	noteCut       = fault.DefineNotice("command.list_cut", "Only the first {max} of {count} files are listed.", "")
 )
 
-// note tells the operator remark, and the agent the rest.
-func (r *Result) note(remark *fault.Notice, format string, args ...any) {
+// Note tells the operator remark, and the agent the rest.
+func (r *Result) Note(remark *fault.Notice, format string, args ...any) {
 	r.Remarks, r.Notes = append(r.Remarks, remark), append(r.Notes, fmt.Sprintf(format, args...))
 }
 
-// warn is note, for what is grave.
-func (r *Result) warn(warning *fault.Notice, format string, args ...any) {
+// Warn is Note, for what is grave.
+func (r *Result) Warn(warning *fault.Notice, format string, args ...any) {
 	r.Warnings, r.Notes = append(r.Warnings, warning), append(r.Notes, "WARNING: "+fmt.Sprintf(format, args...))
 }
 
@@ -47,42 +41,42 @@ func (r *Result) warn(warning *fault.Notice, format string, args ...any) {
 func (l *launch) annotate(p *Process, exit proc.Exit, cause error) {
 	r := &p.result
 	if l.Caveat != "" {
-		r.note(noteNoLimit, "%s", l.Caveat)
+		r.Note(noteNoLimit, "%s", l.Caveat)
 	}
 	if r.TimedOut && l.Terminal {
-		r.note(noteIdle.With("limit", p.limit), "The terminal had no input or output for %v.", p.limit)
+		r.Note(noteIdle.With("limit", p.limit), "The terminal had no input or output for %v.", p.limit)
 	} else if r.TimedOut {
-		r.note(noteOverLimit.With("limit", p.limit), "Raise timeout_seconds (%g at most), or set terminal to true for no time limit.", MaxTimeout.Seconds())
+		r.Note(noteOverLimit.With("limit", p.limit), "Raise timeout_seconds (%g at most), or set terminal to true for no time limit.", MaxTimeout.Seconds())
 	}
-	if names := list(slices.DeleteFunc(exit.Leftovers, func(name string) bool { return name == sandbox.Program })); names != "" {
-		r.note(noteLeftovers.With("names", names),
+	if names := List(slices.DeleteFunc(exit.Leftovers, func(name string) bool { return name == sandbox.Program })); names != "" {
+		r.Note(noteLeftovers.With("names", names),
 			"Background processes were ended with the command: %s. To keep a server running, run it in the foreground with terminal set to true.", names)
 	}
-	if names := list(exit.Survivors); len(exit.Survivors) > 0 {
-		r.warn(warnSurvivors.With("names", names), "these processes could not be ended, and may belong to another user: %s.", names)
+	if names := List(exit.Survivors); len(exit.Survivors) > 0 {
+		r.Warn(warnSurvivors.With("names", names), "these processes could not be ended, and may belong to another user: %s.", names)
 	}
 	if exit.Untraced {
-		r.warn(warnUntraced, "the process that watched over the command was killed, so some of what the command started may still be running.")
+		r.Warn(warnUntraced, "the process that watched over the command was killed, so some of what the command started may still be running.")
 	}
 	if p.garbled.Load() {
 		advice := "If it is text, call wait_for with its encoding, such as gbk"
 		if page, name := systemEncoding(); name != "" && name != l.charset.Name {
 			advice = fmt.Sprintf("This system's code page is %d: call wait_for with encoding %q", page, name)
 		}
-		r.note(noteGarbled.With("encoding", l.charset.Name),
+		r.Note(noteGarbled.With("encoding", l.charset.Name),
 			"Some output may not be valid %s, and shows as \uFFFD. %s, to read it again without running the command.", l.charset.Name, advice)
 	}
 	if err := l.profile.Err; exit.Code == 127 && err != nil {
-		r.note(noteLoginPath.Because(err), "PATH may be incomplete, because the login shell's could not be read: %v.", err)
+		r.Note(noteLoginPath.Because(err), "PATH may be incomplete, because the login shell's could not be read: %v.", err)
 	}
 	if l.cell == nil {
 		return
 	}
-	if names := list(l.cell.Replaced()); names != "" {
-		r.warn(warnReplaced.With("names", names), "the sandbox lost its cover of files that were replaced from outside, as when an editor saves: %s.", names)
+	if names := List(l.cell.Replaced()); names != "" {
+		r.Warn(warnReplaced.With("names", names), "the sandbox lost its cover of files that were replaced from outside, as when an editor saves: %s.", names)
 	}
 	if exit.Killed && errors.Is(cause, errUncovered) {
-		r.note(noteUncovered, "The command was ended because a protected file was no longer covered. Run it again.")
+		r.Note(noteUncovered, "The command was ended because a protected file was no longer covered. Run it again.")
 	}
 	text, _, _ := p.Text(0)
 	notes, remarks := l.cell.Explain(l.Command, text, exit.Code != 0)

@@ -12,23 +12,25 @@ import (
 	"arenabridge/internal/platform/fault"
 )
 
-// A Result tells how a command ended, and what changed while it ran.
+// A Result tells how a command ended. The caller adds what changed while it ran.
 type Result struct {
 	ExitCode int           `json:"exit_code"`
 	TimedOut bool          `json:"timed_out"` // it ran out of time, or was a terminal left idle
 	Killed   bool          `json:"killed"`    // we ended it, for that or any other reason
 	Duration time.Duration `json:"duration"`
 
-	// Files, ignored ones aside.
+	// Files, those in ignored folders aside.
 	Created []string `json:"created,omitempty"`
 	Changed []string `json:"changed,omitempty"`
 	Deleted []string `json:"deleted,omitempty"`
 	// NewProtected lists the secret and sensitive names that appeared, ignored or not.
 	NewProtected []string `json:"new_protected,omitempty"`
-	// These include ignored files, and git's hooks and configuration, which the lists above leave out.
+	// These include files in ignored folders, and git's hooks and configuration, which the lists above leave out.
 	ChangedProtected []string `json:"changed_protected,omitempty"`
 	DeletedProtected []string `json:"deleted_protected,omitempty"`
-	// ChangesUnknown says that the lists are empty because the workspace could not be compared.
+	// Uncovered lists what changed and can't be undone, in ignored folders too. A folder ends in a slash.
+	Uncovered []string `json:"uncovered,omitempty"`
+	// ChangesUnknown says that the lists lack something, because the workspace could not be compared in full.
 	ChangesUnknown bool `json:"changes_unknown,omitempty"`
 
 	Notes []string `json:"notes,omitempty"` // whole sentences, for the agent
@@ -48,18 +50,18 @@ func (r Result) Summary() string {
 	}
 	add := func(heading string, paths []string) {
 		if len(paths) > 0 {
-			lines = append(lines, heading+": "+list(paths))
+			lines = append(lines, heading+": "+List(paths))
 		}
 	}
 	add("WARNING: new protected names, which other programs may execute or obey, or which may hold secrets", r.NewProtected)
-	add("Created", r.Created)
-	add("Changed", r.Changed)
-	add("Deleted", r.Deleted)
+	add("Created while it ran", r.Created)
+	add("Changed while it ran", r.Changed)
+	add("Deleted while it ran", r.Deleted)
 	return strings.Join(append(lines, r.Notes...), "\n")
 }
 
-// list joins names for a sentence, quoting any that could pass for more than a name.
-func list(names []string) string {
+// List joins names for a sentence, quoting any that could pass for more than a name.
+func List(names []string) string {
 	const most = 30
 	shown := slices.Clone(names[:min(len(names), most)])
 	for i, name := range shown {

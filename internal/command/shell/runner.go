@@ -3,8 +3,7 @@
 // run what; by the time [Runner.Start] is called, that has been decided.
 //
 // A command is a process tree that ends as a whole (package proc). Its output
-// is kept in bounded memory (package output), and the workspace is compared
-// before and after, so that its [Result] can say what changed.
+// is kept in bounded memory (package output).
 package shell
 
 import (
@@ -57,7 +56,8 @@ type Request struct {
 	Timeout  time.Duration // 0 is the default; a terminal has none
 	Terminal bool
 	Sandbox  bool
-	Encoding string // of the output; "" is UTF-8
+	Network  *sandbox.Network // the localhost that it shares in the sandbox; nil is one of its own
+	Encoding string           // of the output; "" is UTF-8
 
 	// Caveat is set by [Runner.Check]: a sentence on what it dropped from the request.
 	Caveat string

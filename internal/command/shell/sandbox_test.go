@@ -80,8 +80,8 @@ func TestSandboxHidesHomeAndState(t *testing.T) {
 	b := newBenchAt(t, home+"/work/app", home+"/shared/state", map[string]string{"a.txt": "plain"})
 	b.options.ReadOnly = []string{"~/shared", home, "/no/such/folder"}
 
-	text := b.confined("cp a.txt b.txt; tool; grep -rh . ~; env; cat /proc/*/environ; echo x >~/escaped; echo x >../escaped")
-	wantText(t, text, "Created: b.txt", "tool ran", "shared data", home+" was left out", "/no/such/folder was left out")
+	text := b.confined("cp a.txt b.txt; cat b.txt; tool; grep -rh . ~; env; cat /proc/*/environ; echo x >~/escaped; echo x >../escaped")
+	wantText(t, text, "plain", "tool ran", "shared data", home+" was left out", "/no/such/folder was left out")
 	wantNoText(t, text, hidden, "DISPLAY")
 	for _, name := range []string{"escaped", "work/escaped"} {
 		if _, err := os.Stat(filepath.Join(home, name)); err == nil {
@@ -193,13 +193,12 @@ func TestSandboxKeepsARepositoryFromBeingPlanted(t *testing.T) {
 	awaitText(t, long, 0, "ready")
 	b.wantRefused("mkdir -p .git/hooks", "rmdir .git", "echo gitdir: x >.git")
 	long.mustWrite(t, "\n")
-	if result := long.Result(); result.ExitCode == 0 || len(result.NewProtected) > 0 {
+	if result := long.Result(); result.ExitCode == 0 {
 		t.Errorf("after another command had ended: %+v", result)
 	}
 	if left, _ := os.ReadDir(b.root); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
-	wantText(t, b.confined("mkdir -p sub/.git/hooks"), "WARNING: new protected names", "sub/.git")
 }
 
 func TestSandboxLeavesNoSurvivors(t *testing.T) {
@@ -252,6 +251,7 @@ func TestRealWorkSucceedsInTheSandbox(t *testing.T) {
 			"node_modules/double/index.js": "module.exports = n => 2 * n",
 			"app.test.js":                  `require("node:test")("doubles", () => require("assert").equal(require("double")(2), 4))`,
 		}},
+		"pytest": {"pytest -q", "1 passed", map[string]string{"test_app.py": "def test(tmp_path):\n    assert (tmp_path / 'f').write_text('x') == 1\n"}},
 		"python3": {"python3 -m unittest", "Ran 1 test", map[string]string{
 			"test_app.py": "import multiprocessing, sqlite3, ssl, tempfile, unittest\nclass T(unittest.TestCase):\n" +
 				"    def test(self):\n        with tempfile.TemporaryFile() as f, multiprocessing.Lock():\n            self.assertEqual(f.write(b'x'), 1)\n",

@@ -32,7 +32,6 @@ type launch struct {
 	shell   shell
 	profile proc.Profile
 	cell    *sandbox.Cell // nil outside the sandbox
-	before  *snapshot
 }
 
 // Start starts a request that [Runner.Check] returned, if it still passes and
@@ -89,8 +88,6 @@ func (r *Runner) Start(ctx context.Context, req Request) (*Process, error) {
 		p.learnSecrets(r.life)
 		l.annotate(p, exit, context.Cause(ctx))
 		l.cell.Close()
-		// Closing the workspace must not wait for a walk of it.
-		l.before.compare(r.life, r.config.Workspace, &p.result)
 		release()
 		p.finish()
 	}()
@@ -118,9 +115,9 @@ func (r *Runner) prepare(ctx context.Context, req Request) (*launch, error) {
 	if l.charset, err = outputCharset(req); err != nil {
 		return nil, err
 	}
-	l.before = takeSnapshot(ctx, r.config.Workspace)
 	if req.Sandbox {
 		plan := sandbox.Plan{Program: sh.path, Dir: l.spec.Dir, Env: l.spec.Env, Folders: options.ReadOnly, Writable: true, Terminal: req.Terminal}
+		plan.Network = req.Network
 		if l.cell, err = r.openCell(ctx, plan); err != nil {
 			return nil, err
 		}

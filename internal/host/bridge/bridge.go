@@ -17,10 +17,12 @@ import (
 	"arenabridge/internal/agent/mcpserver"
 	"arenabridge/internal/agent/modelrun"
 	"arenabridge/internal/agent/tunnel"
+	"arenabridge/internal/change/checkpoint"
 	"arenabridge/internal/change/commit"
 	"arenabridge/internal/change/edit"
 	"arenabridge/internal/change/history"
 	"arenabridge/internal/command"
+	"arenabridge/internal/command/planted"
 	"arenabridge/internal/command/shell"
 	"arenabridge/internal/extension/federation"
 	"arenabridge/internal/extension/lsp"
@@ -85,11 +87,13 @@ type Bridge struct {
 	Gate       *tools.Gate
 	MCP        *mcpserver.Server
 
-	config    Config
-	commands  *shell.Runner
-	runner    *modelrun.Runner
-	search    *search.Searcher
-	documents *document.Converter
+	config      Config
+	checkpoints *checkpoint.Tracker
+	planted     *planted.Guard
+	commands    *shell.Runner
+	runner      *modelrun.Runner
+	search      *search.Searcher
+	documents   *document.Converter
 
 	// reach orders the changes of who may call: connecting, inviting, disconnecting, closing.
 	reach  sync.Mutex
@@ -136,13 +140,13 @@ func (b *Bridge) assemble() (err error) {
 	if err := b.openHistory(filepath.Join(private, undoFolder)); err != nil {
 		return err
 	}
-	if err := b.History.Recover(); err != nil {
+	if err := b.History.Recover(func() map[string][]action.Warning { return command.Recover(b.planted, b.checkpoints) }); err != nil {
 		return err
 	}
 	b.Edits = edit.Open(b.History, b.Workspace, b.Actions, config.Changes)
 	b.Registry = access.NewRegistry(access.Config{
 		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes, OnEnd: b.Actions.CancelOwner,
-		File: b.privateFile(agentsFile),
+		File: b.privateFile(agentsFile), OnStart: func(grant *access.Grant) { b.Commands.Expect(grant) },
 	})
 	b.commands = shell.New(shell.Config{
 		Workspace: b.Workspace, Mask: b.Mask, Known: config.Known, StateDir: config.StateDir, CacheDir: filepath.Join(private, "cache"),
@@ -150,7 +154,10 @@ func (b *Bridge) assemble() (err error) {
 		OnOutput: func() { config.Changes.Publish(notify.Output) },
 	})
 	b.search = search.New(b.Workspace, b.Mask)
-	b.Commands = command.NewQueue(b.commands, b.Actions, command.OpenRemembered(filepath.Join(private, "commands.json"), b.Info.ID, config.Ledger, config.Changes))
+	b.Commands = command.NewQueue(command.Config{
+		Runner: b.commands, Actions: b.Actions, History: b.History, Checkpoints: b.checkpoints, Planted: b.planted, Edits: b.Edits, Mask: b.Mask,
+		Remembered: command.OpenRemembered(filepath.Join(private, "commands.json"), b.Info.ID, config.Ledger, config.Changes),
+	})
 	b.Navigator = b.newNavigator()
 	b.documents = document.NewConverter(filepath.Join(config.StateDir, "cache", "pdf"))
 	repositories := git.New(b.Workspace, func() []string { return proc.Environ(b.commandOptions().Hidden...) })
@@ -229,7 +236,7 @@ func (b *Bridge) Close(by ledger.By) {
 	b.closeLink(by, reason, Connection{State: Off})
 	b.closeTasks()
 	b.MCP.Close()
-	b.commands.Close()
+	b.Commands.Close()
 	b.search.Close()
 	b.documents.Close()
 	b.Edits.Close()

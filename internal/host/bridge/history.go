@@ -15,13 +15,17 @@ func (b *Bridge) openHistory(dir string) (err error) {
 	if err := journal.Claim(dir, b.Workspace, undoFolders(b.config.StateDir)); err != nil {
 		return err
 	}
+	copies := newCopies(dir)
 	b.History, err = history.Open(history.Config{
-		Dir: dir, Workspace: b.Workspace, Actions: b.Actions,
+		Dir: dir, Workspace: b.Workspace, Actions: b.Actions, Store: copies,
 		Budget: func() int64 {
 			_, maxBytes := b.config.Settings.Get().Retention.Limits()
 			return maxBytes
 		},
 	})
+	if err == nil {
+		b.watchCommands(dir, copies)
+	}
 	return err
 }
 
@@ -51,9 +55,9 @@ func PruneUndo(stateDir string, open *Bridge, maxAge time.Duration, maxBytes int
 	var errs []error
 	for _, dir := range undoFolders(stateDir) {
 		if open != nil && filepath.Base(filepath.Dir(dir)) == open.Info.ID {
-			errs = append(errs, open.History.Prune(maxAge, maxBytes))
+			errs = append(errs, open.History.Prune(maxAge, maxBytes), pruneCommands(dir, open, maxAge))
 		} else {
-			errs = append(errs, history.PruneClosed(dir, maxAge, maxBytes))
+			errs = append(errs, history.PruneClosed(dir, maxAge, maxBytes), pruneCommands(dir, nil, maxAge))
 		}
 	}
 	return errors.Join(errs...)

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"io/fs"
+	"log"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 
 	"arenabridge/internal/agent/tunnel"
 	"arenabridge/internal/agent/tunnel/edgetest"
+	"arenabridge/internal/command/shell/sandbox"
 	"arenabridge/internal/host"
 	"arenabridge/internal/host/bridge"
 	"arenabridge/internal/operator"
@@ -29,6 +31,9 @@ import (
 // able to play our helper processes.
 func Main(m *testing.M) {
 	edgetest.RunIfChild()
+	if len(os.Args) > 2 && os.Args[1] == sandbox.RelayArg {
+		log.Fatal(sandbox.RunRelay(os.Args[2]))
+	}
 	proctest.Main(m)
 }
 

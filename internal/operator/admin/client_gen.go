@@ -42,6 +42,10 @@ func (c *Client) Approve(arg operator.ApproveRequest) (operator.Action, error) {
 	return ask[operator.Action](c, "Approve", arg)
 }
 
+func (c *Client) BrowseSandbox(arg operator.BrowseRequest) (operator.SandboxPage, error) {
+	return ask[operator.SandboxPage](c, "BrowseSandbox", arg)
+}
+
 func (c *Client) Cancel(arg string) (operator.Action, error) {
 	return ask[operator.Action](c, "Cancel", arg)
 }
@@ -245,6 +249,10 @@ func (c *Client) Running() ([]operator.Action, error) {
 func (c *Client) Runs(arg string) ([]ledger.Run, error) { return ask[[]ledger.Run](c, "Runs", arg) }
 
 func (c *Client) Sandbox() (operator.Sandbox, error) { return ask[operator.Sandbox](c, "Sandbox", nil) }
+
+func (c *Client) SandboxServers(arg string) ([]int, error) {
+	return ask[[]int](c, "SandboxServers", arg)
+}
 
 func (c *Client) SaveLanguageServer(arg settings.LanguageServer) (operator.Navigation, error) {
 	return ask[operator.Navigation](c, "SaveLanguageServer", arg)

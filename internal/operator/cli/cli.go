@@ -62,6 +62,7 @@ type grammar struct {
 	Changes    changesCmd    `cmd:"" group:"Review" help:"Print the net change that agents have made since the folder was opened."`
 	Unattended unattendedCmd `cmd:"" group:"Review" help:"Let patches be written without approval."`
 	Seen       seenCmd       `cmd:"" group:"Review" help:"List this folder's files whose content went to an agent or a model."`
+	Browse     browseCmd     `cmd:"" group:"Review" help:"Give an address at which your browser reaches a server in the sandbox."`
 	Commands   commandsCmd   `cmd:"" group:"Review" help:"List and forget the commands that run without asking."`
 	Log        logCmd        `cmd:"" group:"Review" help:"Print the ledger, or verify it."`
 

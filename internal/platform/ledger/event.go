@@ -42,6 +42,8 @@ const (
 	MessageSent      Type = "message.sent"
 	MessageDelivered Type = "message.delivered"
 
+	SandboxBrowsed Type = "sandbox.browsed" // the operator opened the sandboxed server on the port Target
+
 	UnattendedOn  Type = "unattended.on"
 	UnattendedOff Type = "unattended.off"
 )

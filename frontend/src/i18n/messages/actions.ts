@@ -140,8 +140,8 @@ export default {
   'command.sandboxed': ['Sandboxed', '沙箱内'],
   'command.unconfined': ['No sandbox', '无沙箱'],
   'command.reach': [
-    'It can do anything that you can, also outside this folder. What it changes is neither previewed nor undoable.',
-    '它能做你能做的一切，不限于此文件夹。它造成的修改无法预览，也无法撤销。',
+    'It can do anything that you can, also outside this folder. An undo takes back only its changes to the project’s files.',
+    '它能做你能做的一切，不限于此文件夹。撤销只能恢复它对项目文件的改动。',
   ],
   'command.hidden': [
     'This holds characters that are normally invisible. They are marked in red.',
@@ -155,7 +155,10 @@ export default {
     '{n} file changed while it ran|{n} files changed while it ran',
     '运行期间有 {n} 个文件发生变化',
   ],
-  'command.noChanges': ['It changed no file, ignored ones aside.', '除被忽略的文件外，它没有改动任何文件。'],
+  'command.noChanges': [
+    'No file changed while it ran, ignored folders aside.',
+    '除被忽略的文件夹外，运行期间没有文件发生改动。',
+  ],
   'command.changesUnknown': ['What it changed is unknown.', '无法得知它改动了哪些文件。'],
   'command.protected': [
     'A protected name appeared while it ran. Look before you run anything in this folder.',

@@ -19,10 +19,7 @@ export default {
     'Reads, and proposes patches. Each waits for your approval.',
     '可以读取文件并提交补丁，每个补丁都需要你批准。',
   ],
-  'tier.exec.reach': [
-    'Reads, proposes patches, and runs commands that can’t be undone.',
-    '可以读取文件、提交补丁并运行命令，命令造成的修改无法撤销。',
-  ],
+  'tier.exec.reach': ['Reads, proposes patches, and runs commands.', '可以读取文件、提交补丁并运行命令。'],
 
   mode: ['Command mode', '命令模式'],
   'mode.approve': ['Approve each', '逐条批准'],

@@ -44,7 +44,7 @@ func (s *Sandbox) cover(cell *Cell, plan Plan, masks string) ([]string, error) {
 	for _, name := range plan.Sensitive {
 		c.freeze(name)
 	}
-	for _, link := range plan.Links {
+	for _, link := range plan.Obeyed {
 		target, inside := c.relative(resolve(c.abs(link)))
 		if inside && !slices.ContainsFunc(plan.Secret, func(secret string) bool { return within(secret, target) }) {
 			c.freeze(target)
@@ -59,6 +59,7 @@ func (s *Sandbox) cover(cell *Cell, plan Plan, masks string) ([]string, error) {
 			c.mask(name)
 		}
 	}
+	c.hideSecretDiffs(plan.Secret)
 	bind := []string{"--ro-bind", s.root, s.root}
 	if plan.Writable {
 		bind[0] = "--bind"

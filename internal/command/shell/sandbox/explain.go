@@ -25,7 +25,7 @@ var symptoms = []symptom{
 	}, fault.DefineNotice("command.wall_network", "it has no network", "")},
 	{
 		[]string{"connection refused", "econnrefused", "couldn't connect to server", "cannot connect to the docker daemon", "拒绝连接"},
-		fault.DefineNotice("command.wall_localhost", "each command has its own localhost, and can reach no server outside it", ""),
+		fault.DefineNotice("command.wall_localhost", "its localhost is private to this agent's sandboxed commands, and reaches no server outside them", ""),
 	},
 	{
 		[]string{"read-only file system", "erofs:", "只读文件系统"},
@@ -50,8 +50,9 @@ var (
 	noteLikely    = fault.DefineNotice("command.sandbox_likely", "The sandbox is the likely cause of a failure here: {cause}.", "")
 	noteDiscarded = fault.DefineNotice("command.sandbox_discarded",
 		"In the sandbox each command starts with an empty /tmp and /var/tmp, so {path} is not there even if an earlier command wrote it.", "")
-	noteMasked  = fault.DefineNotice("command.sandbox_masked", "The sandbox shows these secret files as empty: {names}.", "")
-	noteLeftOut = fault.DefineNotice("command.sandbox_left_out", "The sandbox's read-only folder {path} was left out: {cause}.", "")
+	noteMasked       = fault.DefineNotice("command.sandbox_masked", "The sandbox shows these secret files as empty: {names}.", "")
+	noteOwnLocalhost = fault.DefineNotice("command.own_localhost", "This command has a localhost of its own, which other commands can't reach: {cause}.", "")
+	noteLeftOut      = fault.DefineNotice("command.sandbox_left_out", "The sandbox's read-only folder {path} was left out: {cause}.", "")
 )
 
 // absolutePath matches a path of two parts or more at the start of a word.

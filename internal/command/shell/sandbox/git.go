@@ -28,7 +28,7 @@ func (s *Sandbox) coverRepository(c *cover) {
 	switch {
 	case kind == fs.ModeSymlink && c.writable:
 		c.fail(errGitLink)
-	case c.writable && (!ok || IsPlaceholder(dotGit)):
+	case c.writable && (!ok || isPlaceholder(dotGit)):
 		s.reserveGit(c, dotGit)
 	case ok && kind.IsRegular():
 		c.freeze(".git")
@@ -55,8 +55,7 @@ func (c *cover) followGitFile(dotGit string) {
 	_, settings := readConfig(gitDir + "/config")
 	mutual := follow(gitDir, readSmall(gitDir+"/gitdir")) == dotGit || follow(gitDir, settings["core.worktree"]) == root
 	if mutual && within(common, gitDir) && exists(common+"/HEAD") && c.view.show(common) == nil {
-		c.fail(c.maskConfigs(common))
-		c.freezeHooks(common, root)
+		c.fail(c.maskRecords(common))
 	}
 }
 
@@ -83,9 +82,9 @@ func (s *Sandbox) reserveGit(c *cover, dotGit string) {
 	c.Env = proc.Setenv(c.Env, strings.TrimSpace("GOFLAGS=-buildvcs=false "+proc.Getenv(c.Env, "GOFLAGS")))
 }
 
-// IsPlaceholder reports whether dotGit is an empty folder, such as the sandbox
+// isPlaceholder reports whether dotGit is an empty folder, such as the sandbox
 // keeps in a workspace that has no repository.
-func IsPlaceholder(dotGit string) bool {
+func isPlaceholder(dotGit string) bool {
 	if info, err := os.Lstat(dotGit); err != nil || !info.IsDir() {
 		return false
 	}
@@ -98,20 +97,22 @@ func IsPlaceholder(dotGit string) bool {
 func (c *cover) coverGit(name string) {
 	c.freeze(name)
 	if kind, _ := c.mountable(name); kind.IsDir() {
-		c.fail(c.maskConfigs(c.abs(name)))
-		c.freezeHooks(c.abs(name), filepath.Dir(c.abs(name)))
+		c.fail(c.maskRecords(c.abs(name)))
 	}
 }
 
-// maskConfigs reduces the configs of a repository, and of its worktrees and
-// submodules, to their harmless settings.
-func (c *cover) maskConfigs(gitDir string) error {
+// maskRecords reduces the configs of a repository, and of its worktrees and
+// submodules, to their harmless settings, and hides their private history.
+func (c *cover) maskRecords(gitDir string) error {
 	return filepath.WalkDir(gitDir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
 		parent := filepath.Dir(path)
 		inRepository := func() bool { return parent == gitDir || exists(parent+"/HEAD") }
+		if path != gitDir && inRepository() {
+			c.fail(c.hideHistory(parent, entry))
+		}
 		switch name := entry.Name(); {
 		case entry.IsDir() && path != gitDir && name != "modules" && name != "worktrees" && inRepository():
 			return fs.SkipDir
@@ -121,24 +122,6 @@ func (c *cover) maskConfigs(gitDir string) error {
 		}
 		return nil
 	})
-}
-
-// freezeHooks protects the hooks that a repository keeps among the project's
-// files, by core.hooksPath or by links, and any settings that it includes from there.
-func (c *cover) freezeHooks(gitDir, workTree string) {
-	_, settings := readConfig(gitDir + "/config")
-	hooks := []string{follow(workTree, settings["core.hookspath"]), follow(gitDir, settings["include.path"]), resolve(gitDir + "/hooks")}
-	entries, _ := os.ReadDir(gitDir + "/hooks") // a repository needn't have any
-	for _, entry := range entries {
-		if entry.Type() == fs.ModeSymlink {
-			hooks = append(hooks, resolve(gitDir+"/hooks/"+entry.Name()))
-		}
-	}
-	for _, hook := range hooks {
-		if name, inside := c.relative(hook); inside {
-			c.freeze(name)
-		}
-	}
 }
 
 // readConfig returns a git config with only its harmless settings, and all of
@@ -162,6 +145,8 @@ func readConfig(path string) (harmless string, settings map[string]string) {
 	return kept.String(), settings
 }
 
+const maxSmall = 16 << 20
+
 // readSmall returns the start of a regular file, or "".
 func readSmall(path string) string {
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
@@ -172,7 +157,7 @@ func readSmall(path string) string {
 	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
-	content, _ := io.ReadAll(io.LimitReader(file, 1<<20))
+	content, _ := io.ReadAll(io.LimitReader(file, maxSmall))
 	return string(content)
 }
 

@@ -1,7 +1,7 @@
 // Package sandbox confines a program with bubblewrap, on Linux.
 //
-// The program gets an empty file system, no network and no view of other
-// processes. Into that go, by allowlist: the system's programs, the user's
+// The program gets an empty file system, no network but a private localhost, and
+// no view of other processes. Into that go, by allowlist: the system's programs, the user's
 // toolchains, a private cache, and the workspace with its protected names
 // covered. Everything keeps its real path, so the program's output needs no
 // translation.
@@ -112,10 +112,12 @@ type Plan struct {
 	Folders  []string // more to show, read-only
 	Writable bool     // it may change the workspace
 	Terminal bool     // its stdin is a terminal that no session has claimed
+	Network  *Network // the localhost that it shares; nil is one of its own
 
 	// Protected paths in the workspace: relative, with slashes, parents first.
 	Secret, Sensitive []string
-	Links             []string // sensitive ones, whose targets are made read-only
+	// Obeyed are sensitive links, and what git runs or reads. Whatever they lead to is made read-only.
+	Obeyed []string
 }
 
 // A Cell is the sandbox of one program: start Prefix followed by the program's
@@ -128,6 +130,7 @@ type Cell struct {
 	view     *view
 	masked   []string
 	footings []footing
+	held     []*os.File // the namespaces that Prefix names
 	notes    []*fault.Notice
 	release  func()
 }
@@ -166,7 +169,7 @@ func (s *Sandbox) furnish(c *Cell, plan Plan) error {
 		}
 	}
 	covers, err := s.cover(c, plan, masks)
-	c.Prefix = slices.Concat([]string{bwrap}, isolation, c.view.args(), covers, []string{"--remount-ro", "/", "--chdir", plan.Dir, "--"})
+	c.Prefix = slices.Concat(c.isolate(bwrap, plan.Network), c.view.args(), covers, []string{"--remount-ro", "/", "--chdir", plan.Dir, "--"})
 	if plan.Terminal {
 		// If bubblewrap shared the terminal's session, Ctrl-C would kill it too.
 		c.Prefix = append(c.Prefix, "setsid", "-c")
@@ -174,14 +177,29 @@ func (s *Sandbox) furnish(c *Cell, plan Plan) error {
 	return err
 }
 
+// isolate returns the start of the command line. If the shared network can't be
+// had, the cell gets one of its own, which reaches even less.
+func (c *Cell) isolate(bwrap string, network *Network) []string {
+	alone := append([]string{bwrap}, isolation...)
+	if network == nil {
+		return alone
+	}
+	join, held, err := network.join(c.view.root)
+	if err != nil {
+		c.notes = append(c.notes, noteOwnLocalhost.Because(err))
+		return alone
+	}
+	c.held = held
+	return slices.Concat(join, alone, []string{"--share-net"})
+}
+
 // Close frees what the cell holds. A nil cell holds nothing.
 func (c *Cell) Close() {
 	if c == nil {
 		return
 	}
-	for _, file := range c.Files {
-		_ = file.Close()
-	}
+	closeAll(c.Files)
+	closeAll(c.held)
 	for _, f := range c.footings {
 		_ = f.held.Close()
 	}

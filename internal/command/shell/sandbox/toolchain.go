@@ -18,12 +18,12 @@ var (
 		.rustup .cargo/bin .cargo/registry .cargo/git .m2/repository .nuget/packages .tool-versions
 		.local/lib .local/pipx .local/share/pipx .local/share/uv/python .local/share/uv/tools .local/share/virtualenvs
 		.local/share/mise .local/share/fnm .local/share/pnpm .virtualenvs
-		.cache/pypoetry/virtualenvs .cache/node/corepack`)
+		.cache/pypoetry/virtualenvs .cache/node/corepack .cache/ms-playwright .cache/puppeteer`)
 
 	// toolchainVariables name folders, which are shown along with the variable.
 	toolchainVariables = strings.Fields(`
 		GOROOT PYENV_ROOT VIRTUAL_ENV CONDA_PREFIX NVM_DIR VOLTA_HOME COREPACK_HOME
-		RUSTUP_HOME JAVA_HOME DOTNET_ROOT ASDF_DIR ASDF_DATA_DIR`)
+		RUSTUP_HOME JAVA_HOME DOTNET_ROOT ASDF_DIR ASDF_DATA_DIR PLAYWRIGHT_BROWSERS_PATH`)
 
 	// plainVariables pass as they are, and so does LC_*.
 	plainVariables = strings.Fields(`
@@ -82,6 +82,7 @@ func (v *view) showToolchains(program string, outside []string) []string {
 		"HOME="+v.home, "PATH="+strings.Join(path, ":"),
 		"XDG_CACHE_HOME="+cacheDir, "npm_config_cache="+cacheDir+"/npm",
 		"COREPACK_HOME="+cmp.Or(proc.Getenv(outside, "COREPACK_HOME"), v.home+"/.cache/node/corepack"),
+		"PLAYWRIGHT_BROWSERS_PATH="+cmp.Or(proc.Getenv(outside, "PLAYWRIGHT_BROWSERS_PATH"), v.home+"/.cache/ms-playwright"),
 		// Fail at once for want of a network, instead of after retries.
 		"GOPROXY=off", "CARGO_NET_OFFLINE=true", "npm_config_fetch_retries=0", "npm_config_update_notifier=false", "PIP_RETRIES=0",
 		"GIT_OPTIONAL_LOCKS=0",

@@ -21,7 +21,8 @@ var systemPaths = strings.Fields(`
 	/etc/alternatives /etc/ld.so.cache /etc/ld-musl-* /etc/passwd /etc/group /etc/hosts /etc/nsswitch.conf
 	/etc/localtime /etc/os-release /etc/debian_version /etc/services /etc/protocols /etc/mime.types /etc/fonts
 	/etc/ssl/certs /etc/ssl/openssl.cnf /etc/ca-certificates/extracted /etc/pki/ca-trust /etc/pki/tls/certs /etc/crypto-policies
-	/etc/java* /etc/maven/m2.conf /etc/maven/logging /etc/php /etc/R`)
+	/etc/java* /etc/maven/m2.conf /etc/maven/logging /etc/php /etc/R
+	/etc/chromium /etc/chromium.d /opt/google/chrome`)
 
 // A view is the file system around the workspace.
 type view struct {

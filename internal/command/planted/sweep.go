@@ -1,0 +1,165 @@
+package planted
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"arenabridge/internal/change"
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/workspace"
+)
+
+var errNotPutBack = fault.DefineReason("command.not_put_back", "it was removed, but the earlier one could not be put back: {cause}")
+
+// maxCopy bounds what is read and kept of one file. Settings and hooks are small.
+const maxCopy = workspace.MaxEditSize
+
+// A suspect is a path that other programs obey, outside all that is frozen.
+type suspect struct{ folder, repository bool }
+
+// sweep takes back every suspect that the baseline doesn't allow. It runs to its
+// end even while the workspace closes, since what it leaves would be obeyed.
+func (g *Guard) sweep(id string, thorough bool) (taken []File, err error) {
+	suspects, err := g.find(thorough)
+	if err != nil {
+		return nil, err
+	}
+	names := slices.Sorted(maps.Keys(suspects))
+	for _, name := range names {
+		if suspects[name].folder {
+			continue
+		}
+		now, err := g.load(name)
+		allowed := g.baseline.Allowed[name]
+		if errors.Is(err, fs.ErrNotExist) || err == nil && now.Kind == allowed.Kind && bytes.Equal(now.Content, allowed.Content) {
+			continue
+		}
+		file := File{Path: name, Mode: now.Mode, Repository: suspects[name].repository}
+		if now.Kind == change.Regular {
+			file.Copy = g.keep(id, name, now.Content)
+		}
+		file.Err = g.restore(name, allowed)
+		taken = append(taken, file)
+	}
+	for _, name := range slices.Backward(names) {
+		// A running command may be about to fill a folder that it has just made.
+		if suspects[name].folder && (thorough || len(taken) > 0) && g.baseline.Allowed[name].Kind != change.Folder {
+			_ = g.remove(name) // it fails if it holds something that is allowed
+		}
+	}
+	return taken, nil
+}
+
+func (g *Guard) find(thorough bool) (map[string]suspect, error) {
+	suspects, repositories := map[string]suspect{}, map[string]bool{} // true for a .git
+	var mu sync.Mutex
+	enter := func(n workspace.Node) bool {
+		return !g.baseline.Frozen[n.Path] && !n.IsOurs() && (thorough || !workspace.IsPackageFolder(n.Name))
+	}
+	err := g.ws.Scan(context.Background(), workspace.WalkOptions{Path: ".", Enter: enter}, func(n workspace.Node) error {
+		if g.baseline.Frozen[n.Path] || n.IsOurs() {
+			return nil
+		}
+		obeyed := (n.Class == workspace.Sensitive || n.Link || len(g.baseline.Targets) > 0) && g.obeyed(n.Path, n.Link)
+		mu.Lock()
+		defer mu.Unlock()
+		switch dir := path.Dir(n.Path); {
+		case isDotGit(n.Name) && n.Dir:
+			repositories[n.Path] = true
+		case isDotGit(n.Name): // it points git at any folder
+			suspects[n.Path] = suspect{repository: true}
+		case obeyed:
+			suspects[n.Path] = suspect{folder: n.Dir}
+		case isHead(n) && !repositories[dir] && g.isBare(dir):
+			repositories[dir] = false
+		}
+		return nil
+	})
+	for dir, dotGit := range repositories {
+		newlyBare := !dotGit && !g.baseline.Bare[dir]
+		if newlyBare { // without its HEAD it is no repository, so a file that was there before can stay
+			suspects[path.Join(dir, "HEAD")] = suspect{repository: true}
+		}
+		for _, name := range g.triggers(dir) {
+			if !g.baseline.Frozen[name] && (!newlyBare || g.isRecent(name)) {
+				suspects[name] = suspect{repository: true}
+			}
+		}
+	}
+	return suspects, err
+}
+
+// isRecent reports whether a file may have been written since the baseline.
+func (g *Guard) isRecent(name string) (recent bool) {
+	_ = g.ws.Visit(name, func(n workspace.Node) error { // one that is gone is not
+		stamp, err := n.Stamp()
+		recent = !stamp.Settled(g.baseline.Taken)
+		return err
+	})
+	return recent
+}
+
+// load reads a file or a link.
+func (g *Guard) load(name string) (version, error) {
+	if target, err := g.ws.LinkTarget(name); err == nil {
+		return version{Kind: change.Link, Content: []byte(target)}, nil
+	}
+	file, err := g.ws.OpenForBackup(name)
+	if err != nil {
+		return version{}, err
+	}
+	defer func() { _ = file.Close() }()
+	content, err := io.ReadAll(io.NewSectionReader(file, 0, maxCopy))
+	return version{Kind: change.Regular, Mode: file.Mode(), Content: content}, err
+}
+
+// keep copies content to the private folder, and returns where, or "". A name
+// with an ending of ours is obeyed by nothing, should a person open the folder.
+func (g *Guard) keep(id, name string, content []byte) string {
+	kept := filepath.Join(g.dir, id, filepath.FromSlash(name)) + ".kept"
+	if os.MkdirAll(filepath.Dir(kept), 0o700) != nil || os.WriteFile(kept, content, 0o600) != nil {
+		return ""
+	}
+	return kept
+}
+
+// restore gives a path its allowed version, which is mostly none.
+func (g *Guard) restore(name string, allowed version) error {
+	if err := g.remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	var err error
+	switch allowed.Kind {
+	case change.Regular:
+		err = g.ws.CreateSynced(name, bytes.NewReader(allowed.Content), workspace.Traits{Mode: allowed.Mode})
+	case change.Link:
+		err = g.ws.Symlink(string(allowed.Content), name)
+	case change.Absent, change.Folder:
+	}
+	if err != nil {
+		return errNotPutBack.Because(err)
+	}
+	return nil
+}
+
+// remove deletes an entry, even from a folder that the command has made read-only.
+func (g *Guard) remove(name string) error {
+	err := g.ws.Remove(name)
+	if !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	parent, statErr := g.ws.Lstat(path.Dir(name))
+	if statErr != nil || g.ws.ChmodFolder(path.Dir(name), parent.Mode()|0o700) != nil {
+		return err
+	}
+	return g.ws.Remove(name)
+}

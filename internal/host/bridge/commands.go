@@ -1,0 +1,55 @@
+package bridge
+
+import (
+	"errors"
+	"path/filepath"
+	"time"
+
+	"arenabridge/internal/change"
+	"arenabridge/internal/change/checkpoint"
+	"arenabridge/internal/change/journal"
+	"arenabridge/internal/change/store"
+	"arenabridge/internal/command/planted"
+)
+
+// The folders, in a workspace's undo folder, of what is kept because of commands.
+const (
+	copiesFolder  = "objects"
+	plantedFolder = "planted"
+)
+
+func newCopies(undoDir string) *store.Store {
+	return store.New(filepath.Join(undoDir, copiesFolder), store.OS{})
+}
+
+// watchCommands makes the parts that follow what commands write, and tells them of our own writes.
+func (b *Bridge) watchCommands(undoDir string, copies *store.Store) {
+	b.checkpoints = checkpoint.New(checkpoint.Config{
+		Workspace: b.Workspace, Dir: filepath.Join(undoDir, copiesFolder), Store: copies, Disk: store.OS{},
+		Limits: checkpoint.DefaultLimits, Record: b.History.Record,
+	})
+	b.planted = planted.New(b.Workspace, filepath.Join(undoDir, plantedFolder))
+	b.History.BeforeWrite(func(set change.Set) func(written bool) {
+		paths := make([]string, len(set))
+		for i, file := range set {
+			paths[i] = file.Path
+		}
+		allowed := b.planted.Allow(set)
+		excluded := b.checkpoints.Exclude(paths)
+		return func(written bool) {
+			excluded()
+			allowed(written)
+		}
+	})
+}
+
+// pruneCommands deletes the copies in an undo folder that its journal no longer needs. open is its bridge, or nil.
+func pruneCommands(undoDir string, open *Bridge, maxAge time.Duration) error {
+	err := planted.Prune(filepath.Join(undoDir, plantedFolder), maxAge)
+	if open != nil {
+		return errors.Join(err, open.checkpoints.Prune(maxAge, open.History.Needs))
+	}
+	closed := checkpoint.New(checkpoint.Config{Dir: filepath.Join(undoDir, copiesFolder), Store: newCopies(undoDir), Disk: store.OS{}})
+	defer closed.Close()
+	return errors.Join(err, closed.Prune(maxAge, func() (map[string]bool, error) { return journal.Needs(undoDir) }))
+}
