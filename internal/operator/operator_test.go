@@ -43,7 +43,7 @@ func callBlank(t *testing.T, o *operator.Operator, method reflect.Method) error 
 func TestBesideAWindowOtherDoorsOnlyLookAndTakeAway(t *testing.T) {
 	harmless := strings.Fields(`
 		Status Work Sandbox Doctor Settings Token TunnelToken Console LocalMCP ClientConfigs
-		ListFolder WatchFolders ViewFile Grants Codes Pending Running Show Output Events VerifyLog Runs CoverPatterns IsOpen IsSampleOpen Seen SeenOrChanged FileHistory
+		SurveySecrets ListFolder WatchFolders ViewFile Grants Codes Pending Running Show Output Events VerifyLog Runs CoverPatterns IsOpen IsSampleOpen Seen SeenOrChanged FileHistory
 		Skills Skill SkillFile InspectSkill RemoveSkill Servers RemoveServer
 		Navigation DisableLanguageServer RemoveLanguageServer
 		Deny Cancel Undo UndoRun PreviewUndo TakeBack Changes Revoke RevokeAll UnattendedOff Disconnect Stop

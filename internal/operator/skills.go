@@ -24,7 +24,9 @@ func (o *Operator) SkillFile(request SkillFileRequest) (string, error) {
 }
 
 // SkillsIn lists the skills that a folder or a zip holds, for the operator to choose from.
-func (o *Operator) SkillsIn(path string) ([]skills.Offer, error) { return skills.Offers(userpath.Parse(path)) }
+func (o *Operator) SkillsIn(path string) ([]skills.Offer, error) {
+	return skills.Offers(userpath.Parse(path))
+}
 
 // InspectSkill returns what InstallSkill would install, or why it would refuse.
 func (o *Operator) InspectSkill(request InstallRequest) (skills.Preview, error) {

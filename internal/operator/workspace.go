@@ -105,6 +105,8 @@ type File struct {
 	Binary    bool            `json:"binary"`
 	Truncated bool            `json:"truncated"`
 	Picture   string          `json:"picture,omitempty"` // the whole of an image, as a data URL
+	Hidden    []Hidden        `json:"hidden"`            // what agents see masked
+	Exempt    bool            `json:"exempt"`            // nothing in it is masked
 }
 
 // ViewFile reads a file as an agent would, so a secret one is refused here too.
@@ -125,8 +127,8 @@ func (o *Operator) ViewFile(request FileRequest) (File, error) {
 		}
 		picture = change.PictureURL(whole.Data)
 	}
-	return File{
+	return markSecrets(b, File{
 		Picture: picture, Path: workspace.Spell(page.Path), Text: page.Text, Size: page.Size, Class: b.Workspace.Classify(page.Path),
 		Encoding: page.Encoding, Invalid: page.Invalid, Binary: page.Binary, Truncated: page.Truncated,
-	}, nil
+	})
 }

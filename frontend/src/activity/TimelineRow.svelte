@@ -22,6 +22,7 @@
 
   let { entry }: { entry: Entry } = $props();
   const { event, status, decision, outcome } = $derived(entry);
+  const masked = $derived(entry.masked ?? event.masked);
 
   /** By tool, or else by the first word of the event's type. */
   const icons: Record<string, Icon> = {
@@ -64,6 +65,7 @@
       <Text value={status ? named('kind', event.kind) : what(event)} />
     </span>
     <span class="grow clip mono muted"><Text value={about(event)} exact /></span>
+    {#if masked}<span class="badge accent">{t('secrets.hidden', { n: masked })}</span>{/if}
     {#if status}
       {#if decision}<span class="decider muted small">{who(decision)}</span>{/if}
       {#if outcome?.exit_code}<span class="badge warn">

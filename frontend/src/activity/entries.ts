@@ -8,6 +8,8 @@ export interface Entry {
   /** The event that approved or denied it. */
   decision?: LedgerEvent;
   outcome?: LedgerEvent;
+  /** The most secrets that one of its answers hid. */
+  masked?: number;
 }
 
 const statusAfter: Record<string, string> = {
@@ -23,6 +25,11 @@ export function entries(events: LedgerEvent[]): Entry[] {
   const actions = new Map<string | undefined, Entry>();
   for (const event of events.toReversed()) {
     if (event.tool === 'wait_for') continue; // it tells nothing that its action's row doesn't
+    if (event.type === 'secrets.hidden') {
+      const entry = actions.get(event.action_id);
+      if (entry) entry.masked = Math.max(entry.masked ?? 0, event.masked ?? 0);
+      continue;
+    }
     // A model's answer takes the place of the request for it.
     if (event.type === 'model.finished' && list.at(-1)?.event.type === 'model.requested') list.pop();
     if (!event.action_id || !/^(action|undo)\./.test(event.type)) {

@@ -135,9 +135,10 @@ export interface BridgeInvitation {
   move?: string;
 }
 
-export interface BrowseRequest {
-  grant: string;
-  port: number;
+export interface BridgeSurvey {
+  running: boolean;
+  partial: boolean;
+  files: MaskHolder[] | null;
 }
 
 export interface ChangeDiff {
@@ -439,7 +440,8 @@ export interface File {
   invalid: boolean;
   binary: boolean;
   truncated: boolean;
-  picture?: string;
+  hidden: Hidden[] | null;
+  exempt: boolean;
 }
 
 export interface FilePrompt {
@@ -488,6 +490,14 @@ export interface Grant {
   last_use?: string;
   expires?: string;
   progress: ToolsProgress;
+}
+
+export interface Hidden {
+  id: string;
+  line: number;
+  from: number;
+  to: number;
+  later: boolean;
 }
 
 export interface IDESettings {
@@ -633,6 +643,11 @@ export interface LspStatus {
   output?: string;
 }
 
+export interface MaskHolder {
+  path: string;
+  secrets: number;
+}
+
 export interface Model {
   alias: string;
   base_url: string;
@@ -705,6 +720,7 @@ export interface Operator {
   EditSettings(argument: SettingsEdit): Promise<Settings>;
   EnableLanguageServer(argument: string): Promise<Navigation>;
   Events(argument: LedgerQuery): Promise<LedgerEvent[] | null>;
+  ExemptFile(argument: string): Promise<void>;
   FileHistory(argument: string): Promise<LedgerFileHistory>;
   ForgetCommand(argument: string): Promise<void>;
   Grants(): Promise<Grant[] | null>;
@@ -724,6 +740,7 @@ export interface Operator {
   MountSkills(argument: string): Promise<SkillsCatalog>;
   MovePrompt(argument: string): Promise<string>;
   Navigation(): Promise<Navigation>;
+  NotSecret(argument: string[]): Promise<void>;
   OpenSample(): Promise<void>;
   OpenWorkspace(argument: string): Promise<void>;
   Output(argument: OutputRequest): Promise<Output>;
@@ -766,7 +783,7 @@ export interface Operator {
   SkillsIn(argument: string): Promise<SkillsOffer[] | null>;
   Status(): Promise<Status>;
   Stop(): Promise<void>;
-  TakeBack(argument: UndoRequest): Promise<Action[] | null>;
+  SurveySecrets(): Promise<BridgeSurvey>;
   Task(argument: string): Promise<Task>;
   Tasks(): Promise<Task[] | null>;
   TestModel(argument: string): Promise<ModelTest>;
@@ -913,7 +930,7 @@ export interface SettingsProtected {
   secret: string[] | null;
   sensitive: string[] | null;
   exempt: string[] | null;
-  not_secret?: string[];
+  not_secret: string[] | null;
 }
 
 export interface SettingsProxy {

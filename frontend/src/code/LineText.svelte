@@ -2,13 +2,13 @@
 <script lang="ts">
   import { t } from '../i18n/index.svelte';
   import type { Line } from './diff';
-  import { changedWords, spans } from './spans';
+  import { changedWords, spans, type Mark } from './spans';
   import type { Colours } from './syntax';
 
-  let { line, colours }: { line: Line; colours?: Colours } = $props();
+  let { line, colours, marks = [] }: { line: Line; colours?: Colours; marks?: Mark[] } = $props();
 
   const words = $derived(line.twin ? changedWords(line.text, line.twin.text) : []);
-  const parts = $derived(spans(line.text, colours?.(line.before ?? line.after ?? 0) ?? [], words));
+  const parts = $derived(spans(line.text, colours?.(line.before ?? line.after ?? 0) ?? [], words, marks));
 </script>
 
 <!-- prettier-ignore -->

@@ -14,6 +14,7 @@
   import Predecessor from './Predecessor.svelte';
   import { rank } from './scope';
   import ScopePicker from './ScopePicker.svelte';
+  import Survey from './Survey.svelte';
 
   const name = $derived(plain(bridge.status?.workspace?.name ?? ''));
   const external = $derived(
@@ -51,6 +52,7 @@
           <FolderOpen />
           <p><strong>{t('exposure.read')}</strong> {t('exposure.read.text')}</p>
         </li>
+        <Survey />
         <li>
           <Cloud />
           <p>

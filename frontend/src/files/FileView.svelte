@@ -10,6 +10,7 @@
   import Scroll from '../ui/Scroll.svelte';
   import Path from './Path.svelte';
   import Picture from './Picture.svelte';
+  import Secrets from './Secrets.svelte';
 
   let { path }: { path: string } = $props();
 
@@ -44,13 +45,14 @@
       <Problem fault={viewed.fault} />
     {/if}
     {#if file?.class === 'sensitive'}<Note tone="warn">{t('class.sensitive.text')}</Note>{/if}
+    {#if file}<Secrets {file} />{/if}
     {#if file?.invalid}<Note tone="warn">{t('viewer.invalid', { encoding: encoding || 'UTF-8' })}</Note>{/if}
     {#if file?.truncated}<Note tone="neutral">{t('viewer.cut')}</Note>{/if}
     {#if file && !text && !file.picture}<Note tone="neutral">
         {t(file.binary ? 'viewer.binary' : 'viewer.empty')}
       </Note>{/if}
   </div>
-  {#if text}<CodeView {path} {text} />{/if}
+  {#if text}<CodeView {path} {text} secrets={file?.hidden ?? []} />{/if}
   {#if file?.picture}<Picture src={file.picture} label={file.path} />{/if}
 </Scroll>
 

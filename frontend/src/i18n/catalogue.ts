@@ -9,6 +9,7 @@ import models from './messages/models';
 import navigation from './messages/navigation';
 import remembered from './messages/remembered';
 import project from './messages/project';
+import secrets from './messages/secrets';
 import servers from './messages/servers';
 import settings from './messages/settings';
 import shell from './messages/shell';
@@ -34,6 +35,7 @@ export const messages = {
   ...skills,
   ...models,
   ...servers,
+  ...secrets,
   ...remembered,
   ...navigation,
   ...project,

@@ -41,4 +41,12 @@
       exempt={list === 'exempt'}
     />
   {/each}
+  {#if bridge.settings?.protected.not_secret?.length}
+    <Lines
+      label={t('settings.not_secret')}
+      help={t('settings.not_secret.help')}
+      example=""
+      bind:items={draft.values.protected.not_secret}
+    />
+  {/if}
 </Form>

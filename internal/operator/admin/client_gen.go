@@ -108,6 +108,8 @@ func (c *Client) Events(arg ledger.Query) ([]ledger.Event, error) {
 	return ask[[]ledger.Event](c, "Events", arg)
 }
 
+func (c *Client) ExemptFile(arg string) error { return c.do("ExemptFile", arg) }
+
 func (c *Client) FileHistory(arg string) (ledger.FileHistory, error) {
 	return ask[ledger.FileHistory](c, "FileHistory", arg)
 }
@@ -169,6 +171,8 @@ func (c *Client) MovePrompt(arg string) (string, error) { return ask[string](c, 
 func (c *Client) Navigation() (operator.Navigation, error) {
 	return ask[operator.Navigation](c, "Navigation", nil)
 }
+
+func (c *Client) NotSecret(arg []string) error { return c.do("NotSecret", arg) }
 
 func (c *Client) OpenSample() error { return c.do("OpenSample", nil) }
 
@@ -308,8 +312,8 @@ func (c *Client) Status() (operator.Status, error) { return ask[operator.Status]
 
 func (c *Client) Stop() error { return c.do("Stop", nil) }
 
-func (c *Client) TakeBack(arg operator.UndoRequest) ([]operator.Action, error) {
-	return ask[[]operator.Action](c, "TakeBack", arg)
+func (c *Client) SurveySecrets() (bridge.Survey, error) {
+	return ask[bridge.Survey](c, "SurveySecrets", nil)
 }
 
 func (c *Client) Task(arg string) (operator.Task, error) { return ask[operator.Task](c, "Task", arg) }

@@ -45,7 +45,7 @@ type Protected struct {
 	Sensitive []string `json:"sensitive"`
 	Exempt    []string `json:"exempt"`
 	// NotSecret holds the ids of masks that the operator has called false alarms.
-	NotSecret []string `json:"not_secret,omitempty"`
+	NotSecret []string `json:"not_secret"`
 }
 
 // Tunnel is how Connect reaches the outside unless told otherwise.
@@ -69,7 +69,7 @@ func (r Retention) Limits() (time.Duration, int64) {
 func Default() Settings {
 	return Settings{
 		Language: "system", Theme: "system", LocalTier: "code", LocalCommands: "approve",
-		Protected:       Protected{Secret: []string{}, Sensitive: []string{}, Exempt: []string{}},
+		Protected:       Protected{Secret: []string{}, Sensitive: []string{}, Exempt: []string{}, NotSecret: []string{}},
 		Tunnel:          Tunnel{Via: "quick"},
 		Proxy:           Proxy{Mode: "system"},
 		Retention:       Retention{Days: 30, Megabytes: 500},

@@ -53,6 +53,9 @@ func (k Key) mask(value []byte, later bool) string {
 // idOf returns the id in a mask.
 func idOf(mask string) string { return mask[len(opening) : len(mask)-len(closing)] }
 
+// IsID reports whether text has the form of a mask's id.
+func IsID(text string) bool { return len(text) == idDigits && startsWithMask(opening+text+closing) }
+
 // startsWithMask reports whether text begins with a well-formed mask.
 func startsWithMask[T string | []byte](text T) bool {
 	if len(text) < maskLen || string(text[:len(opening)]) != opening || text[maskLen-1] != closing[0] {

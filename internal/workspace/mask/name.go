@@ -49,6 +49,7 @@ func meaningOf(name string) meaning {
 			return token
 		case word == "key" && before != "" && (slices.Contains(keyKinds, before) || name == strings.ToUpper(name)):
 			return token
+		case word == "data" && before == "key":
 		case !slices.Contains(qualifiers, word) && classesIn(word) != digit:
 			return nothing
 		}

@@ -24,7 +24,7 @@ var (
 	// Rules that need a file's name or several lines, or that this package has its own for.
 	replacedRules = regexp.MustCompile(`^(generic-(password|username|credential-uri)|private-key|curl-auth-user)$`)
 	secretHalf    = regexp.MustCompile(`secret|passphrase|security-token`)
-	namesAHash    = regexp.MustCompile(`(?i)sha\d|hash|digest|checksum|fingerprint|public`)
+	namesAHash    = regexp.MustCompile(`(?i)sha\d|hash|digest|checksum|fingerprint|public|\d\s+h1:`)
 	hashOrUUID    = regexp.MustCompile(`^(0x)?[0-9a-fA-F-]+$`)
 
 	// These tests load a tokenizer of 19 MB, to tell words from noise. [random] does that here.

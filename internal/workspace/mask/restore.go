@@ -10,6 +10,9 @@ import (
 // maskLike matches a mask, and what a model makes of one that it copies badly.
 var maskLike = regexp.MustCompile(`(?i)\[ ?secret ?:(?:[0-9a-z]{1,40}| ?[0-9.…*]{3,40} ?\\?)\]|secret(?::|%3A)\d{9,}`)
 
+// maxRemnants bounds the removed secrets whose ids are sought in an edited file.
+const maxRemnants = 16
+
 // Restored is an edited file with its secrets back in place.
 type Restored struct {
 	Data                 []byte
@@ -52,7 +55,31 @@ func (m *Masker) Restore(path string, edited []byte, from View) (Restored, error
 	restored := Restored{Data: data}
 	restored.Kept, restored.Added = after.beside(from)
 	_, restored.Removed = from.beside(after)
+	// What is left of a mask that an edit has cut into must not take the value's place either.
+	remnants := []string{"[secret]", "[redacted]"}
+	for _, secret := range restored.Removed[:min(len(restored.Removed), maxRemnants)] {
+		remnants = append(remnants, secret.ID[:idDigits-3], secret.ID[3:])
+	}
+	for _, remnant := range remnants {
+		if len(restored.Removed) > 0 && count(data, remnant) > count(from.real, remnant) {
+			return Restored{}, errNoSuchMask(remnant, path)
+		}
+	}
 	return restored, nil
+}
+
+// count returns how often data has some lower-case ASCII, in any case and form.
+func count(data []byte, text string) (n int) {
+	for _, f := range formsOf(data) {
+		n += bytes.Count(bytes.ToLower(f.project(data)), []byte(text))
+	}
+	return n
+}
+
+func errNoSuchMask(written, path string) error {
+	return fault.Newf(fault.Invalid, "%s stands for no secret in %s, so it would be written as it is, in place of a value.", written, path).
+		Hintf("A mask turns back into its value only in the file where you read it, and must be copied exactly. " +
+			"Read that file again. To use the secret elsewhere, have the code load it, or ask the operator.")
 }
 
 // beside splits the view's secrets into those that another has too, and the rest.
@@ -76,9 +103,7 @@ func (v View) masksIn(edited []byte, f form, path string) (masks []Span, err err
 		if span, ok := v.byMask[written]; ok {
 			masks = append(masks, Span{Start: place[0], End: place[1], Mask: string(v.real[span.Start:span.End])})
 		} else if !bytes.Contains(v.real, []byte(written)) {
-			return nil, fault.Newf(fault.Invalid, "%s stands for no secret in %s, so it would be written as it is, in place of a value.", text[place[0]:place[1]], path).
-				Hintf("A mask turns back into its value only in the file where you read it, and must be copied exactly. " +
-					"Read that file again. To use the secret elsewhere, have the code load it, or ask the operator.")
+			return nil, errNoSuchMask(string(text[place[0]:place[1]]), path)
 		}
 	}
 	return f.widen(masks), nil

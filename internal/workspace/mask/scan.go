@@ -134,15 +134,18 @@ func (s *scanning) lineStart(at int) int {
 	return from + bytes.LastIndexByte(s.text[from:at], '\n') + 1
 }
 
-// ownToken matches the credentials that package access makes.
-var ownToken = regexp.MustCompile(`ab_[a-z]+_[A-Z2-7]{26}`)
+// ownKeys matches the credentials that package access makes, and the form of
+// key that most providers of models have copied from one another.
+var ownKeys = regexp.MustCompile(`ab_[a-z]+_[A-Z2-7]{26}|\bsk-[\w-]{20,}`)
 
 // consider keeps a run of characters for the providers' rules, with its surroundings, if it could be a key.
 func (s *scanning) consider(start, end int) {
 	run := s.text[start:end]
-	if bytes.Contains(run, []byte("ab_")) {
-		for _, place := range ownToken.FindAllIndex(run, -1) {
-			s.found = append(s.found, Span{Start: start + place[0], End: start + place[1]})
+	if bytes.Contains(run, []byte("ab_")) || bytes.Contains(run, []byte("sk-")) {
+		for _, place := range ownKeys.FindAllIndex(run, -1) {
+			if key := string(run[place[0]:place[1]]); key[0] == 'a' || random(key) && !filler.MatchString(key) {
+				s.found = append(s.found, Span{Start: start + place[0], End: start + place[1]})
+			}
 		}
 	}
 	if len(run) > maxStretch || !couldBeKey(run) {
@@ -163,7 +166,12 @@ func (s *scanning) consider(start, end int) {
 	}
 }
 
-// couldBeKey reports whether a run is random, or ends so after a prefix of words.
+// couldBeKey reports whether a run is not plainly words, or ends so after a prefix of words.
+// It is laxer than [random], as a provider's rule has the last word.
 func couldBeKey(run []byte) bool {
-	return random(string(run[max(len(run)-2*minKey, 0):])) || len(run) > 2*minKey && random(string(run))
+	limit := 60
+	if bytes.ContainsAny(run, "0123456789") || bytes.HasPrefix(run, []byte("AKIA")) {
+		limit = 72
+	}
+	return wordiness(string(run[max(len(run)-2*minKey, 0):])) < limit || len(run) > 2*minKey && wordiness(string(run)) < limit
 }

@@ -56,7 +56,10 @@ var followers = [26]string{
 }
 
 // random reports whether a value reads as chance made it, and not as words or a number.
-func random(value string) bool {
+func random(value string) bool { return wordiness(value) < 52 }
+
+// wordiness returns how many in a hundred of a value's pairs of characters are usual in words.
+func wordiness(value string) int {
 	pairs, natural, letters := 0, 0, 0
 	for i := 1; i < len(value); i++ {
 		a, b := value[i-1], value[i]
@@ -71,7 +74,10 @@ func random(value string) bool {
 			natural++
 		}
 	}
-	return letters >= 2 && pairs >= minSecret && natural*100 < pairs*52
+	if letters < 2 || pairs < minSecret {
+		return 100
+	}
+	return 100 * natural / pairs
 }
 
 var (

@@ -2,6 +2,7 @@ package mask
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"maps"
 	"slices"
@@ -57,10 +58,11 @@ func newView(data []byte, spans []Span) View {
 
 // A Secret is one of a file's hidden values, for the operator.
 type Secret struct {
-	ID    string
-	Line  int    // from 1
-	Value string // as the file holds it
-	Later bool   // it is a private key's, and not its first line
+	ID     string
+	Offset int    // in bytes
+	Line   int    // from 1
+	Value  string // as the file holds it
+	Later  bool   // it is a private key's, and not its first line
 }
 
 // Secrets lists what the view hides, in order.
@@ -70,7 +72,7 @@ func (v View) Secrets() []Secret {
 	for _, span := range v.spans {
 		line, counted = line+bytes.Count(span.form.project(v.real[counted:span.Start]), []byte("\n")), span.Start
 		id := idOf(string(span.form.decode([]byte(span.Mask))))
-		secrets = append(secrets, Secret{ID: id, Line: line, Value: string(span.form.decode(v.real[span.Start:span.End])), Later: span.later})
+		secrets = append(secrets, Secret{ID: id, Offset: span.Start, Line: line, Value: string(span.form.decode(v.real[span.Start:span.End])), Later: span.later})
 	}
 	return secrets
 }
@@ -82,4 +84,13 @@ func (v View) Conceal(text string) string {
 		return text
 	}
 	return v.concealer.Replace(text)
+}
+
+// SecretsIn lists what agents don't see of some text from the workspace's file at path.
+func (m *Masker) SecretsIn(path, text string) ([]Secret, error) {
+	if err := m.Refresh(context.Background()); err != nil {
+		return nil, err
+	}
+	view, err := m.View(path, []byte(text))
+	return view.Secrets(), err
 }

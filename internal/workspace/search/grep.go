@@ -6,10 +6,12 @@ import (
 	"io/fs"
 	"regexp"
 	"sync"
+	"sync/atomic"
 
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
+	"arenabridge/internal/workspace/mask"
 	"arenabridge/internal/workspace/search/match"
 	"arenabridge/internal/workspace/search/trigram"
 )
@@ -42,6 +44,9 @@ func (s *Searcher) Grep(ctx context.Context, query GrepQuery) (Result, error) {
 	if err := s.each(ctx, g.scope, g.visit); err != nil {
 		return Result{}, err
 	}
+	if err := g.unchecked.Load(); err != nil {
+		return Result{}, *err
+	}
 	result := g.show(ctx)
 	s.index.learn(g.scope.WalkOptions, g.unindexed)
 	return result, nil
@@ -56,6 +61,8 @@ type grep struct {
 	probe    *match.Pattern
 	trigrams trigram.Query
 	encoding charset.Charset
+
+	unchecked atomic.Pointer[error] // why some file could not be masked
 
 	mu        sync.Mutex
 	found     []tally
@@ -115,7 +122,9 @@ func (g *grep) visit(ctx context.Context, n workspace.Node) {
 	case n.Special:
 		g.scope.skipped.add(special, n.Path)
 	default:
-		if err := g.count(ctx, n); err != nil && ctx.Err() == nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := g.count(ctx, n); errors.Is(err, mask.ErrScanner) {
+			g.unchecked.Store(&err)
+		} else if err != nil && ctx.Err() == nil && !errors.Is(err, fs.ErrNotExist) {
 			g.scope.skipped.add(unreadable, n.Path)
 		}
 	}

@@ -29,8 +29,8 @@ export default {
     '经你批准的智能体可以读取整个文件夹，',
   ],
   'exposure.read.text': [
-    'except for protected files such as .env and keys. What it reads leaves this computer.',
-    '.env、密钥等受保护的文件除外。它读到的内容会离开这台电脑。',
+    'except for protected files such as .env, and the keys and passwords that ArenaBridge recognises. What it reads leaves this computer.',
+    '.env 等受保护的文件，以及 ArenaBridge 能识别的密钥和密码除外。它读到的内容会离开这台电脑。',
   ],
   'exposure.cloudflare': ['Cloudflare can see the traffic.', 'Cloudflare 能看到传输内容。'],
   'exposure.cloudflare.text': [

@@ -115,8 +115,8 @@ export default {
   ],
   'settings.exempt': ['Exempt', '例外'],
   'settings.exempt.help': [
-    'Files that only look protected, and that agents may use.',
-    '只是看起来像受保护文件、实际允许智能体使用的文件。',
+    'Files that agents may use although they look protected, and in which no secret is hidden.',
+    '看起来像受保护文件、但允许智能体使用的文件；其中的密钥也不会被隐藏。',
   ],
 
   'settings.sandboxWorks': ['The sandbox works on this computer.', '沙箱在这台电脑上可用。'],

@@ -1,0 +1,28 @@
+package mutate
+
+func init() {
+	const (
+		mask    = "workspace/mask "
+		table   = "tools TestNoToolCanSkipTheMask"
+		twins   = mask + "TestProjectsThatDifferOnlyInTheirSecretsGiveTheSameAnswers"
+		written = mask + "TestAMaskIsNeverWrittenAndNeverCarriesItsValueAway"
+		records = "tools TestOurRecordsKeepNoSecret"
+	)
+	guards = append(guards, []guard{
+		{"all that leaves is masked", "tools/release.go", "if !part.masked {", "if false {", table},
+		{"what can't be checked is refused", "tools/release.go", "c.unchecked != nil", "false", mask + "TestWhatCannotBeCheckedIsWithheld"},
+		{"a read is masked", "workspace/mask/read.go", "return stream, m.Check", "return raw, m.Check", table},
+		{"a search counts masked text", "workspace/search/grep.go", "current && known.clean.Load() == version", "true", twins},
+		{"a search can match a mask", "workspace/search/mask.go", "slices.ContainsFunc(options, mask.Overlaps)", "false", twins},
+		{"an edit sees masked text", "change/patch/mask.go", "file.Data, err = m.Hide(file)", "_, err = m.Hide(file)", twins},
+		{"a mask is never written", "workspace/mask/restore.go", "!bytes.Contains(v.real, []byte(written))", "false", written},
+		{"a restored secret stays hidden", "workspace/mask/restore.go", "!from.byMask[text].bare && after.byMask[span.Mask].bare", "false", written},
+		{"no edit in an encoding that garbles a secret", "change/edit/masked.go", "encoding.IsUTF8() || len(secrets) == 0", "true", written},
+		{"a hard link to a secret", "workspace/mask/project.go", "secret.stamp.SameFile(file.Stamp)", "secret.settled && false", mask + "TestAHardLinkToASecretFileIsSecret"},
+		{"half a secret is held back", "command/shell/output/log.go", "!ended {", "!ended && false {", "tools TestASecretThatIsPrintedInTwoHalvesIsHidden"},
+		{"a typed password", "platform/proc/echo_unix.go", "hides = err == nil &&", "hides = false && err == nil &&", records},
+		{"events are masked", "platform/ledger/event.go", `mask.Record(charset.Clip(text, limit+unmaskedRoom, ""))`, "text", records},
+		{"actions are masked", "action/store.go", "range masked {", "range attached {", records},
+		{"copies of secret files", "workspace/secret_names.go", "if !mayBeCopy(name) {", "if true {", "workspace TestCredentialFilesAndTheirCopiesAreSecret"},
+	}...)
+}

@@ -1,0 +1,14 @@
+package mask
+
+import (
+	"testing"
+
+	"github.com/betterleaks/betterleaks/detect"
+)
+
+// BreakScanner makes betterleaks panic until the test ends.
+func BreakScanner(t *testing.T) {
+	working := detector
+	detector = func() (*detect.Detector, error) { panic("broken") }
+	t.Cleanup(func() { detector = working })
+}
