@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"arenabridge/internal/extension/federation"
 	"arenabridge/internal/platform/settings"
 	"arenabridge/internal/workspace/mask"
 )
@@ -16,7 +17,11 @@ func (h *Host) startMask() (err error) {
 		return err
 	}
 	h.Known.AddEnviron(os.Environ())
-	h.Secrets = h.Secrets.Watched(func(value string) { h.Known.Add(value) })
+	h.Secrets = h.Secrets.Watched(func(name, value string) {
+		if !federation.KeepsIn(name) { // all of a server's settings are there, secret or not
+			h.Known.Add(value)
+		}
+	})
 	h.Ledger.SetMask(mask.New(h.maskKey, &h.Known, nil))
 	return nil
 }
@@ -33,4 +38,10 @@ func (h *Host) learnSettings(s settings.Settings) {
 			}
 		}
 	}
+}
+
+// maskSetting returns the mask of a value in a server's settings, and makes the value known if its name says that it is secret.
+func (h *Host) maskSetting(name, value string) string {
+	h.Known.AddEnviron([]string{name + "=" + value})
+	return h.maskKey.Mask(value)
 }

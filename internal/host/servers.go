@@ -13,7 +13,7 @@ import (
 
 func (h *Host) newServers() *federation.Pool {
 	return federation.NewPool(federation.Config{
-		Version: h.Version, CacheDir: filepath.Join(h.StateDir, "servers"), Secrets: h.Secrets, Changes: h.Changes, Proxy: h.Proxy.Choice,
+		Version: h.Version, CacheDir: filepath.Join(h.StateDir, "servers"), Secrets: h.Secrets, Mask: h.maskSetting, Changes: h.Changes, Proxy: h.Proxy.Choice,
 		Servers: func() map[string]settings.Server { return h.Settings.Get().Servers },
 	})
 }

@@ -3,6 +3,7 @@ package tools
 import (
 	"bytes"
 	"encoding/json/jsontext"
+	"strings"
 	"unicode/utf8"
 
 	"arenabridge/internal/action"
@@ -30,7 +31,7 @@ func (c *call) attach(result Result, view action.View) Result {
 // hideAttachment masks all that could be text in an attachment.
 func (c *call) hideAttachment(a federation.Attachment) *federation.Attachment {
 	a.MIMEType, a.URI, a.Name, a.Text = c.hide(a.MIMEType), c.hide(a.URI), c.hide(a.Name), c.hide(a.Text)
-	if a.Data != nil && utf8.Valid(a.Data) {
+	if kind, _, _ := strings.Cut(a.MIMEType, "/"); a.Data != nil && (kind != "image" && kind != "audio" || utf8.Valid(a.Data)) {
 		a.Data = []byte(c.hide(string(a.Data)))
 	}
 	return &a

@@ -114,6 +114,9 @@ func (c *call) readFile(ctx context.Context, r reading) (excerpt, error) {
 		return excerpt{}, err
 	}
 	defer func() { _ = file.Close() }()
+	if err := c.Mask.Check(ctx, path, file); err != nil {
+		return excerpt{}, err
+	}
 	head, err := file.Bytes(ctx, 0, document.SniffLen)
 	if err = cmp.Or(err, c.Mask.Check(ctx, path, file)); err != nil {
 		return excerpt{}, err

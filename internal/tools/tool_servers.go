@@ -12,6 +12,7 @@ import (
 	"arenabridge/internal/extension/federation"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/workspace/mask"
 )
 
 const (
@@ -20,6 +21,10 @@ const (
 )
 
 var errCallArguments = fault.Newf(fault.TooLarge, "The arguments are over the limit of 256 KiB for another server's tool.").Hintf("Send less at a time.")
+
+// The server would write or send the mask as text, in place of the value.
+var errMaskInCall = fault.Newf(fault.Invalid, "The arguments hold a mask, and another server can't turn it back into its secret.").
+	Hintf("Leave that value out. To change a project file that holds it, use edit_files.")
 
 // federated returns the tools of the servers that were fixed on a grant.
 func (g *Gate) federated(grant *access.Grant) (tools []tool) {
@@ -48,6 +53,9 @@ func (c *call) forward(ctx context.Context, t federation.Tool, args arguments) (
 	exact := slices.Clone(c.request.Arguments)
 	if exact.Kind() != '{' {
 		exact, _ = json.Marshal(args) // they came from JSON
+	}
+	if !t.ReadOnly && mask.Count(string(exact)) > 0 {
+		return Result{}, errMaskInCall
 	}
 	if len(exact) > maxCallArguments {
 		return Result{}, errCallArguments

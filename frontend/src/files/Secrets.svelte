@@ -60,8 +60,10 @@
           <button
             class="link small"
             aria-label={t('secrets.falseAlarm.on', { n: line })}
-            onclick={() => toasts.watch(dismiss(ids))}>{t('secrets.falseAlarm')}</button
+            onclick={() => toasts.watch(dismiss(ids))}
           >
+            {t('secrets.falseAlarm')}
+          </button>
         </li>
       {/each}
     </ul>

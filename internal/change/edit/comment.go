@@ -54,7 +54,7 @@ func Quote(diffs []change.Diff, shown Layout, comments []action.Comment) ([]acti
 		if !found {
 			return nil, errCommentLine.With("path", c.Path).With("line", comments[i].Line)
 		}
-		c.Quote = charset.Clip(withoutEnding(line), maxQuote, "…")
+		c.Quote = clipQuote(withoutEnding(line))
 	}
 	return quoted, nil
 }
@@ -109,4 +109,12 @@ func lineOf(d change.Diff, number int, old bool) (line string, found bool) {
 		}
 	}
 	return "", false
+}
+
+// clipQuote shortens a line. It drops the word that the cut splits, as part of a secret can't be masked.
+func clipQuote(line string) string {
+	if len(line) <= maxQuote {
+		return line
+	}
+	return strings.TrimRightFunc(charset.Clip(line, maxQuote, ""), func(r rune) bool { return r > ' ' && r <= '~' && r != '"' && r != '\'' }) + "…"
 }

@@ -151,7 +151,7 @@ func (q *Queue) recompute(ctx context.Context, p *draft, now map[string]version)
 	next.absorbed = p.absorbed || len(foreign) > 0
 	// What was found wrong with a whole file is not put right by computing it again.
 	for _, earlier := range p.warnings {
-		if earlier.Line == 0 {
+		if earlier.Line == 0 || next.merged && earlier.Notice.Key == warnCredential.Key {
 			next.warn(earlier)
 		}
 	}

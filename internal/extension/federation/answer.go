@@ -83,10 +83,7 @@ func readAnswer(content, structured json.RawMessage, m *mask) (answer Answer) {
 			lines = append(lines, string(value))
 		}
 	}
-	text := strings.Join(lines, "\n")
-	if answer.Text = m.hide(text); answer.Text != text {
-		answer.Text += "\n[ArenaBridge put " + masked + " in place of values from the server's settings.]"
-	}
+	answer.Text = m.hide(strings.Join(lines, "\n"))
 	return answer
 }
 

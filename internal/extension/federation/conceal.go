@@ -9,6 +9,9 @@ import (
 	"arenabridge/internal/platform/settings"
 )
 
+// masked stands for a secret in what the operator is shown of a server's settings.
+const masked = "[secret]"
+
 var (
 	inKeyring     = regexp.MustCompile(`\$\{keyring:\w+\}`)
 	plainPassword = regexp.MustCompile(`^([\w+]+://[\w.%-]*:)[\w.%!*+=~^-]+@`)

@@ -31,13 +31,13 @@ var inherited = regexp.MustCompile(`(?i)^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|L
 	`PROGRAM(DATA|FILES|FILES\(X86\))|PROCESSOR_ARCHITECTURE)=`)
 
 // dial opens the way to a server. hangUp returns when it is closed.
-func (l *link) dial(store secrets.Store, config settings.Server) (_ transport.Interface, hangUp func(), err error) {
+func (l *link) dial(store secrets.Store, maskOf func(name, value string) string, config settings.Server) (_ transport.Interface, hangUp func(), err error) {
 	unsealed := make(chan error, 1) // a locked keyring must not hold up a Stop
 	go func() {
 		var filled []string
 		var err error
 		config, filled, err = unseal(store, config)
-		l.log.mask.Store(newMask(config, filled))
+		l.log.mask.Store(newMask(config, filled, maskOf))
 		unsealed <- err
 	}()
 	select {

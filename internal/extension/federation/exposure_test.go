@@ -39,7 +39,7 @@ func TestAMaskHidesSecretsAndLeavesSettings(t *testing.T) {
 	m := newMask(settings.Server{
 		Env:     map[string]string{"DB": "postgres://me:p%40ss1@db.test/app", "PIN_KEY": "12345", "DEBUG": "true", "DATA": data, "A": "a b/c d/e", "B": "a b/c d/e-longer"},
 		Headers: map[string]string{"Authorization": "Token abcdef", "Accept": "application/json"},
-	}, nil)
+	}, nil, func(string, string) string { return masked })
 	for _, secret := range []string{"p@ss1", "12345", "abcdef", "a+b%2Fc+d%2Fe", "a b/c d/e-longer"} {
 		if got := m.hide(secret); got != masked {
 			t.Errorf("%s became %s", secret, got)

@@ -37,8 +37,10 @@ type Config struct {
 	CacheDir string
 	Servers  func() map[string]settings.Server // as they are now
 	Secrets  secrets.Store
-	Proxy    proxy.Finder
-	Changes  *notify.Hub
+	// Mask returns the mask of a value in a server's settings, which has the given name there, or "".
+	Mask    func(name, value string) string
+	Proxy   proxy.Finder
+	Changes *notify.Hub
 }
 
 // A Pool holds the configured servers, and starts each when it is first needed.

@@ -19,6 +19,7 @@ import (
 	"arenabridge/internal/host/hosttest"
 	"arenabridge/internal/operator"
 	"arenabridge/internal/platform/proc/proctest"
+	"arenabridge/internal/workspace/mask/masktest"
 )
 
 const (
@@ -152,6 +153,9 @@ func approved(t *testing.T, h *hosttest.Host, agent *hosttest.Agent, tool string
 	h.Approve(asked.ID)
 	return outcome()
 }
+
+// withoutIDs makes every mask read [secret].
+func withoutIDs(text string) string { return masktest.Mask.ReplaceAllString(text, "[secret]") }
 
 type bearer string
 

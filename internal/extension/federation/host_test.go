@@ -156,16 +156,19 @@ func TestSecretsStayInTheKeyringAndOursStayWithUs(t *testing.T) {
 	if web := add(t, h, operator.ServerRequest{Name: "web", URL: url + "?key=secret-query", Headers: map[string]string{"Authorization": "Bearer secret-header"}}); web.State != federation.Ready {
 		t.Errorf("added %+v", web)
 	}
-	if bad := add(t, h, operator.ServerRequest{Name: "bad", Command: child("crash", ""), Env: env}); bad.Log != "bad key [secret]\n" || bad.Error.Args["code"] != "3" {
+	if bad := add(t, h, operator.ServerRequest{Name: "bad", Command: child("crash", ""), Env: env}); withoutIDs(bad.Log) != "bad key [secret]\n" || bad.Error.Args["code"] != "3" {
 		t.Errorf("a crash gave %+v", bad)
 	}
 	agent := h.Pair("code")
 	if loud := approved(t, h, agent, "kit__env", hosttest.Args{"loud": true}).Text; !strings.Contains(loud, "KEY=SECRET-VARIABLE") || !strings.Contains(loud, "OTHER=LENT-VALUE") {
 		t.Errorf("the child saw %s", loud)
 	}
-	seen := approved(t, h, agent, "kit__env", nil).Text
+	seen := withoutIDs(approved(t, h, agent, "kit__env", nil).Text)
 	if strings.Contains(seen, "ours-alone") || !strings.Contains(seen, "KEY=[secret]\n") || !strings.Contains(seen, "OTHER=[secret]\n") {
 		t.Errorf("the child saw %s", seen)
+	}
+	if got := agent.Call("kit__env", hosttest.Args{"text": "key = [secret:481516234200]"}); got.Code != fault.Invalid || got.ID != "" {
+		t.Errorf("a call that holds a mask: got %+v, want it refused", got)
 	}
 	shell := h.PairOn(operator.PairRequest{Tier: "exec", Commands: "open"})
 	if printed := shell.Call("run_command", hosttest.Args{"command": "echo $CLOUD_KEY $LENT."}).Text; !regexp.MustCompile(`^\[secret:\d+] \.`).MatchString(printed) {

@@ -104,7 +104,7 @@ func (p *Pool) serve(s *server, l *link, config settings.Server) {
 // open dials a server and greets it. hangUp is never nil, and returns when all is closed.
 func (p *Pool) open(l *link, config settings.Server, legacy bool) (hangUp func(), err error) {
 	l.tree = nil
-	carrier, hangUp, err := l.dial(p.config.Secrets, config)
+	carrier, hangUp, err := l.dial(p.config.Secrets, p.config.Mask, config)
 	if err != nil {
 		l.fail(err)
 		return func() {}, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -16,7 +17,6 @@ import (
 )
 
 const (
-	masked = "[secret]"
 	// Shorter values are settings, such as "true", unless their name says otherwise.
 	minSecret, minNamedSecret = 8, 4
 )
@@ -26,15 +26,19 @@ var (
 	credentials  = regexp.MustCompile(`(?i)^(?:bearer|basic|token|api-?key) +(.+)`)
 )
 
-// A mask takes a server's secrets out of what it says. The zero mask hides nothing.
+// A mask takes the values in a server's settings out of what it says. Nobody can
+// tell which of them are secrets, so it hides more than the gate would, which
+// is told only of the likely ones. The zero mask hides nothing.
 type mask struct {
-	secrets   []string // the longest first, as one may begin another
-	addresses []string // parts of its URL
+	maskOf    func(name, value string) string
+	masks     map[string]string // by each spelling of a value
+	secrets   []string          // those spellings, the longest first, as one may begin another
+	addresses []string          // parts of its URL
 }
 
 // newMask returns the mask for a server whose references have been filled with the given values.
-func newMask(s settings.Server, filled []string) *mask {
-	m := &mask{}
+func newMask(s settings.Server, filled []string, maskOf func(name, value string) string) *mask {
+	m := &mask{maskOf: maskOf, masks: map[string]string{}}
 	for _, value := range filled {
 		m.add("", value)
 	}
@@ -54,8 +58,7 @@ func newMask(s settings.Server, filled []string) *mask {
 		m.addresses = slices.DeleteFunc([]string{s.URL, u.String(), u.RequestURI(), u.EscapedPath(), u.Path, u.Hostname()},
 			func(part string) bool { return len(part) < minSecret })
 	}
-	slices.SortFunc(m.secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
-	m.secrets = slices.Compact(m.secrets)
+	m.secrets = slices.SortedFunc(maps.Keys(m.masks), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
 	return m
 }
 
@@ -67,7 +70,10 @@ func (m *mask) add(name, value string) {
 	}
 	forHTML, _ := json.Marshal(value) // it is a string
 	quoted := strconv.Quote(value)
-	m.secrets = append(m.secrets, value, string(forHTML[1:len(forHTML)-1]), quoted[1:len(quoted)-1], url.QueryEscape(value), url.PathEscape(value))
+	standIn := m.maskOf(name, value)
+	for _, spelling := range []string{value, string(forHTML[1 : len(forHTML)-1]), quoted[1 : len(quoted)-1], url.QueryEscape(value), url.PathEscape(value)} {
+		m.masks[spelling] = standIn
+	}
 	if match := credentials.FindStringSubmatch(value); match != nil {
 		m.add("token", match[1])
 	} else if u, err := url.Parse(value); err == nil && u.Host != "" {
@@ -103,7 +109,9 @@ func localPath(value string) bool {
 }
 
 // hide returns text without the secrets.
-func (m *mask) hide(text string) string { return replaceEach(text, m.secrets, masked) }
+func (m *mask) hide(text string) string {
+	return replaceEach(text, m.secrets, func(secret string) string { return m.masks[secret] })
+}
 
 // hideError returns an error's text without the secrets or the server's address, any part of which may be a key.
 func (m *mask) hideError(err error) string {
@@ -111,14 +119,14 @@ func (m *mask) hideError(err error) string {
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		text = strings.ReplaceAll(text, " "+strconv.Quote(failed.URL), "")
 	}
-	return m.hide(replaceEach(text, m.addresses, "[address]"))
+	return m.hide(replaceEach(text, m.addresses, func(string) string { return "[address]" }))
 }
 
-func replaceEach(text string, olds []string, with string) string {
+func replaceEach(text string, olds []string, with func(old string) string) string {
 	var pairs []string
 	for _, old := range olds {
 		if strings.Contains(text, old) {
-			pairs = append(pairs, old, with)
+			pairs = append(pairs, old, with(old))
 		}
 	}
 	if pairs == nil {

@@ -2,10 +2,12 @@ package federation_test
 
 import (
 	"bufio"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +21,7 @@ import (
 	"arenabridge/internal/operator"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/secrets/secretstest"
+	"arenabridge/internal/workspace/mask/masktest"
 )
 
 // playQuirk is a stdio server that exits at server/discover, or else prints chatter before each message.
@@ -94,11 +97,16 @@ func TestAWholeAnswerIsPassedOnWithoutItsSecrets(t *testing.T) {
 	s.say("tools/call", strings.NewReplacer("KEY", "hush-header", "BLOB", "aHVzaC1oZWFkZXI=").Replace(
 		`"result": {"content": [`+attached+`], "structuredContent": {"rows": 4711, "key": "hush\u002dheader"}}`))
 	const text = `[Image: image/png, 3 bytes]\n[Sound: audio/wav, 3 bytes]\n[Link: a x:a]\n[Resource: x:b]\nKEY\n[Resource: x:c, 11 bytes]\n` +
-		`{\"rows\":4711,\"key\":\"KEY\"}\n[ArenaBridge put KEY in place of values from the server's settings.]`
+		`{\"rows\":4711,\"key\":\"KEY\"}`
+	whole := callWhole(t, h, "kit", "do", nil)
+	mask, notice := masktest.Mask.FindString(whole), regexp.MustCompile(`,\{"type":"text","text":"\[ArenaBridge] 1 secret value [^"]*"}`)
+	if !notice.MatchString(whole) {
+		t.Errorf("got %s, want a notice of one secret", whole)
+	}
 	var want, got any
-	hosttest.Check(t, json.Unmarshal([]byte(strings.NewReplacer("KEY", "[secret]", "BLOB", "W3NlY3JldF0=").Replace(
+	hosttest.Check(t, json.Unmarshal([]byte(strings.NewReplacer("KEY", mask, "BLOB", base64.StdEncoding.EncodeToString([]byte(mask))).Replace(
 		`{"content": [{"type": "text", "text": "`+text+`"}, `+attached+`], "structuredContent": {"rows": 4711, "key": "KEY"}}`)), &want))
-	hosttest.Check(t, json.Unmarshal([]byte(callWhole(t, h, "kit", "do", nil)), &got))
+	hosttest.Check(t, json.Unmarshal([]byte(notice.ReplaceAllString(whole, "")), &got))
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}

@@ -17,6 +17,9 @@ var reference = regexp.MustCompile(`\$\{(?:(env|keyring):)?(\w+)\}`)
 
 func secretName(id string) string { return "server/" + id }
 
+// KeepsIn reports whether a name in the keyring is that of a server's setting.
+func KeepsIn(name string) bool { return strings.HasPrefix(name, secretName("")) }
+
 // rewrite returns s with change applied to each value that goes to the keyring.
 func rewrite(s settings.Server, change func(string) string) settings.Server {
 	s.Env, s.Headers = maps.Clone(s.Env), maps.Clone(s.Headers)

@@ -182,7 +182,7 @@ func TestNoSecretOrAddressReachesTheAgentOrTheLedger(t *testing.T) {
 	} {
 		s.say("tools/call", answer)
 		got := approved(t, h, agent, "kit__do", nil).Text
-		if seen += got; !strings.Contains(got, "[secret]") {
+		if seen += got; !strings.Contains(got, "[secret:") {
 			t.Errorf("%s gave %q", answer, got)
 		}
 	}
@@ -211,7 +211,7 @@ func TestArgumentsAndAddressesTakeVariables(t *testing.T) {
 	if loud := approved(t, h, agent, "kit__env", hosttest.Args{"loud": true}).Text; !strings.Contains(loud, "--TOKEN=LENT-VALUE") {
 		t.Errorf("the child saw %s", loud)
 	}
-	if seen := approved(t, h, agent, "kit__env", nil).Text; !strings.Contains(seen, "--token=[secret]\n--api-key\n[secret]") {
+	if seen := withoutIDs(approved(t, h, agent, "kit__env", nil).Text); !strings.Contains(seen, "--token=[secret]\n--api-key\n[secret]") {
 		t.Errorf("the agent saw %s", seen)
 	}
 	if hidden := federation.Variables(h.Settings.Get().Servers); !slices.Contains(hidden, "LENT") || !slices.Contains(hidden, "ADDRESS") {

@@ -78,6 +78,9 @@ func now() string { return ledger.Timestamp(time.Now()) }
 // save writes a task and the event that explains it, together or not at all.
 func (q *Queue) save(task Task, what ledger.Type, by ledger.By) error {
 	view, err := json.Marshal(task)
+	if err == nil {
+		view, err = q.ledger.Mask().RecordJSON(view)
+	}
 	if err != nil {
 		return err
 	}

@@ -29,13 +29,13 @@ type Run struct {
 
 // StartRun records the start of a run, with the events that explain it.
 func (l *Ledger) StartRun(run Run, events ...Event) error {
-	w := l.durable
+	w, name := l.durable, l.Mask().Record(run.Name)
 	if run.Owner == OwnerClient { // it executes nothing here, so like a read it need not wait for the disk
 		w = l.quick
 	}
 	return l.update(w, func(tx *sql.Tx) error {
 		_, err := tx.Exec("INSERT INTO runs (id, workspace_id, execution_owner, name, tier, started_at) VALUES (?, ?, ?, ?, ?, ?)",
-			run.ID, run.WorkspaceID, run.Owner, run.Name, run.Tier, Timestamp(time.Now()))
+			run.ID, run.WorkspaceID, run.Owner, name, run.Tier, Timestamp(time.Now()))
 		return err
 	}, events...)
 }

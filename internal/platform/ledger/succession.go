@@ -37,9 +37,13 @@ func (l *Ledger) ChangedBy(runID string) ([]string, error) {
 		GROUP BY 1 ORDER BY max(e.seq) DESC, 1`, runID, ActionFinished)
 }
 
-// NoteBlob stores a blob without waiting for the disk. It outlasts a kill, and
+// NoteBlob stores some JSON, masked, without waiting for the disk. It outlasts a kill, and
 // reaches the disk no later than the next event that is synced.
 func (l *Ledger) NoteBlob(key string, data []byte) error {
+	data, err := l.Mask().RecordJSON(data)
+	if err != nil {
+		return err
+	}
 	return l.update(l.quick, func(tx *sql.Tx) error { return PutBlob(tx, key, data) })
 }
 

@@ -48,7 +48,7 @@ var (
 type Store struct {
 	service string
 	wait    time.Duration
-	seen    func(value string)
+	seen    func(name, value string)
 }
 
 // New returns the store for a scope, the absolute path of a state folder, so
@@ -60,14 +60,14 @@ func New(scope string) Store {
 }
 
 // Watched returns the store, made to pass seen each secret that it gets or sets.
-func (s Store) Watched(seen func(value string)) Store {
+func (s Store) Watched(seen func(name, value string)) Store {
 	s.seen = seen
 	return s
 }
 
-func (s Store) saw(value string) string {
+func (s Store) saw(name, value string) string {
 	if s.seen != nil {
-		s.seen(value)
+		s.seen(name, value)
 	}
 	return value
 }
@@ -78,7 +78,7 @@ func (s Store) Get(name string) (string, error) {
 	if errors.Is(err, keyring.ErrNotFound) {
 		return "", ErrNotFound.With("name", name)
 	}
-	return s.saw(value), err
+	return s.saw(name, value), err
 }
 
 // Set stores a secret, in place of any of that name.
@@ -86,7 +86,7 @@ func (s Store) Set(name, value string) error {
 	if len(value) > MaxSize {
 		return errTooLarge.With("size", len(value))
 	}
-	s.saw(value)
+	s.saw(name, value)
 	_, err := within(s.wait, func() (string, error) { return "", keyring.Set(s.service, account(name), value) })
 	return err
 }

@@ -18,6 +18,7 @@ func init() {
 		{"a mask is never written", "workspace/mask/restore.go", "!bytes.Contains(v.real, []byte(written))", "false", written},
 		{"a restored secret stays hidden", "workspace/mask/restore.go", "!from.byMask[text].bare && after.byMask[span.Mask].bare", "false", written},
 		{"no edit in an encoding that garbles a secret", "change/edit/masked.go", "encoding.IsUTF8() || len(secrets) == 0", "true", written},
+		{"no mask goes to another server", "tools/tool_servers.go", "mask.Count(string(exact)) > 0", "mask.Count() > 0", "extension/federation TestSecretsStayInTheKeyringAndOursStayWithUs"},
 		{"a hard link to a secret", "workspace/mask/project.go", "secret.stamp.SameFile(file.Stamp)", "secret.settled && false", mask + "TestAHardLinkToASecretFileIsSecret"},
 		{"half a secret is held back", "command/shell/output/log.go", "!ended {", "!ended && false {", "tools TestASecretThatIsPrintedInTwoHalvesIsHidden"},
 		{"a typed password", "platform/proc/echo_unix.go", "hides = err == nil &&", "hides = false && err == nil &&", records},

@@ -1,6 +1,7 @@
 package mask_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"maps"
 	"strings"
@@ -90,6 +91,7 @@ func TestAMaskIsNeverWrittenAndNeverCarriesItsValueAway(t *testing.T) {
 		says string
 	}{
 		{"write_file", args{"path": "new.py", "content": `password = "§"`}, foreign},
+		{"write_file", args{"path": "new.bin", "content": base64.StdEncoding.EncodeToString([]byte("\x00" + e.mask)), "encoding": "base64"}, foreign},
 		{"edit_files", replacing("notes.md", "A mask", "§"), foreign},
 		{"apply_patch", envelope("*** Update File: config.py\n@@\n-workers = 4\n+workers = 5\n*** Add File: new.py\n+password = \"§\"\n"), foreign},
 		{"apply_patch", args{"patch": "diff --git a/config.py b/copy.py\ncopy from config.py\ncopy to copy.py\n"}, foreign},

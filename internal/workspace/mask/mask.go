@@ -37,6 +37,9 @@ const (
 // A Key makes ids that are stable, and say nothing of their values to anyone who lacks it.
 type Key []byte
 
+// Mask returns the mask of a value.
+func (k Key) Mask(value string) string { return k.mask([]byte(value), false) }
+
 func (k Key) mask(value []byte, later bool) string {
 	mac := hmac.New(sha256.New, k)
 	mac.Write(value)

@@ -3,6 +3,7 @@ package mask
 import (
 	"bytes"
 	"context"
+	"strings"
 )
 
 // FindInOutput is [Masker.Find] for what a command has printed so far. It also
@@ -33,5 +34,5 @@ func (m *Masker) FindInOutput(text []byte) (spans []Span, unfinished int, err er
 // AddTyped makes known what was typed at a password prompt, and returns its mask.
 func (m *Masker) AddTyped(text string) string {
 	m.known.Add(text)
-	return m.key.mask(bytes.TrimSpace([]byte(text)), false)
+	return m.key.Mask(strings.TrimSpace(text))
 }

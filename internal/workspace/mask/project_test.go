@@ -67,6 +67,9 @@ func TestAHardLinkToASecretFileIsSecret(t *testing.T) {
 			t.Errorf("%s: got %+v, want it forbidden", tool, got)
 		}
 	}
+	if got := agent.Call("read_files", args{"files": []string{"notes.txt"}, "encoding": "base64"}); got.Code != fault.Forbidden {
+		t.Errorf("base64: got %+v, want it forbidden", got)
+	}
 	if got := agent.Call("search_files", args{"pattern": "words"}); *got.Total != 2 || strings.Contains(got.Text, "alone") {
 		t.Errorf("got %q, want only the two names of the plain file", got.Text)
 	}
