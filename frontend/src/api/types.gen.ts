@@ -440,6 +440,7 @@ export interface File {
   invalid: boolean;
   binary: boolean;
   truncated: boolean;
+  picture?: string;
   hidden: Hidden[] | null;
   exempt: boolean;
 }
@@ -784,6 +785,7 @@ export interface Operator {
   Status(): Promise<Status>;
   Stop(): Promise<void>;
   SurveySecrets(): Promise<BridgeSurvey>;
+  TakeBack(argument: UndoRequest): Promise<Action[] | null>;
   Task(argument: string): Promise<Task>;
   Tasks(): Promise<Task[] | null>;
   TestModel(argument: string): Promise<ModelTest>;

@@ -316,6 +316,10 @@ func (c *Client) SurveySecrets() (bridge.Survey, error) {
 	return ask[bridge.Survey](c, "SurveySecrets", nil)
 }
 
+func (c *Client) TakeBack(arg operator.UndoRequest) ([]operator.Action, error) {
+	return ask[[]operator.Action](c, "TakeBack", arg)
+}
+
 func (c *Client) Task(arg string) (operator.Task, error) { return ask[operator.Task](c, "Task", arg) }
 
 func (c *Client) Tasks() ([]operator.Task, error) { return ask[[]operator.Task](c, "Tasks", nil) }
