@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"time"
 
 	"arenabridge/internal/platform/fault"
@@ -36,8 +37,14 @@ func (e *Engine) Restate(id string, what ledger.Type, by ledger.By, outcome Outc
 	return e.store.save(view, nil, e.store.event(view, what, by, details))
 }
 
-// Export returns an action in a form that [Engine.Adopt] takes.
-func (v View) Export() ([]byte, error) { return json.Marshal(record{v, v.Detail, v.Result}) }
+// Export returns an action as the ledger has it, with its secrets masked, for [Engine.Adopt].
+func (e *Engine) Export(id string) (exported []byte, ownerID string, err error) {
+	err = e.store.ledger.DB.QueryRow("SELECT view, owner_id FROM actions WHERE id = ?", id).Scan(&exported, &ownerID)
+	if errors.Is(err, sql.ErrNoRows) { // only a command is recorded after a crash, when the ledger may be gone
+		exported, err = json.Marshal(record{View: View{ID: id, Kind: KindCommand, Created: ledger.Timestamp(time.Now())}, Detail: []byte("{}")})
+	}
+	return exported, ownerID, err
+}
 
 // Adopt makes an action one of this workspace's. If the ledger has it under the
 // folder's old name, it moves. If not, it is put back from its export, or

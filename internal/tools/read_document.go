@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 
+	"arenabridge/internal/change/edit"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
 	"arenabridge/internal/workspace/document"
@@ -32,7 +33,7 @@ func (s source) load(ctx context.Context) (request document.Request, err error) 
 
 // saw notes which version of a file the grant has read, so that it can't overwrite a later one unawares.
 func (c *call) saw(path string, data []byte) {
-	c.Edits.Saw(c.grant, path, fmt.Sprintf("%x", sha256.Sum256(data)))
+	c.Edits.Saw(c.grant, path, fmt.Sprintf("%x", sha256.Sum256(data)), edit.AllLines)
 }
 
 // readDocument reads a file that is not plain text, as text or as images.

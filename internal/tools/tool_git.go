@@ -79,14 +79,13 @@ func (c *call) proposeCommit(ctx context.Context, args gitArgs) (Result, error) 
 }
 
 // ownChanges returns the files that the grant has changed.
-func (c *call) ownChanges() (paths []string, err error) {
-	done, err := c.Actions.DoneBy(c.grant.ID)
-	for _, view := range done {
-		if detail, err := edit.DetailOf(view); err == nil {
-			paths = append(paths, detail.Paths()...)
-		}
-	}
-	return paths, err
+func (c *call) ownChanges() ([]string, error) {
+	net, err := c.History.Net(c.grant.ID)
+	// A folder is no file to commit, and a command may have changed a secret one.
+	net = slices.DeleteFunc(net, func(f change.File) bool {
+		return f.Before.Hash+f.After.Hash+f.Before.Target+f.After.Target == "" || c.Workspace.Classify(f.Path) == workspace.Secret
+	})
+	return net.Paths(), err
 }
 
 // commitAnswer lists a commit's files, and adds what its hooks printed.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"arenabridge/internal/change/edit"
 	"arenabridge/internal/access"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
@@ -139,13 +140,26 @@ func (c *call) readFile(ctx context.Context, r reading) (excerpt, error) {
 	return excerpt{page.Path, Content{masked(present(page, r.numbered, ""))}, page.Truncated}, err
 }
 
+// linesOf returns the lines that a page shows to their ends. The version of a binary file is all that can be known of it.
+func linesOf(page workspace.Page, request workspace.ReadRequest) edit.Lines {
+	switch {
+	case page.Binary:
+		return edit.AllLines
+	case page.Truncated:
+		return edit.Lines{First: page.FirstLine, Last: page.NextLine - 1}
+	case page.LastLine > 0 && request.EndLine == 0:
+		return edit.Lines{First: page.FirstLine, Last: edit.ToEnd}
+	}
+	return edit.Lines{First: page.FirstLine, Last: page.LastLine}
+}
+
 func (c *call) read(ctx context.Context, request workspace.ReadRequest) (workspace.Page, error) {
 	page, err := c.Mask.Read(ctx, request)
 	if err != nil {
 		return page, err
 	}
 	if page.SHA256 != "" {
-		c.Edits.Saw(c.grant, page.Path, page.SHA256)
+		c.Edits.Saw(c.grant, page.Path, page.SHA256, linesOf(page, request))
 	}
 	if page.Binary {
 		return page, fault.Newf(fault.Invalid, "%s is a binary file of %d bytes.", workspace.Spell(page.Path), page.Size).

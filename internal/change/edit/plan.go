@@ -115,6 +115,9 @@ func (q *Queue) plan(ctx context.Context, p *draft, request Request, earlier *re
 		}
 		return nil, failed
 	}
+	if earlier == nil {
+		q.findUnseen(p, planned, r)
+	}
 	detail, body := describe(planned, r), planned.Diffs
 	change.LimitTexts(body)
 	if !p.grant.Tier.Includes(access.TierCode) { // nobody reviews these, and nothing bounds their number

@@ -132,15 +132,8 @@ func (h *History) Record(id string, set change.Set) error {
 
 // labelOf copies an action into its record, so that undo outlives the ledger.
 func (h *History) labelOf(id string) (journal.Label, error) {
-	view, err := h.actions.Get(id)
-	if fault.CodeOf(err) == fault.NotFound { // a command that a crash cut short, and whose ledger is lost too
-		view, err = action.View{ID: id, Kind: action.KindCommand, Created: ledger.Timestamp(time.Now()), Detail: []byte("{}")}, nil
-	}
-	if err != nil {
-		return journal.Label{}, err
-	}
-	encoded, err := view.Export()
-	return journal.Label{Grant: view.OwnerID, Action: encoded}, err
+	exported, grant, err := h.actions.Export(id)
+	return journal.Label{Grant: grant, Action: exported}, err
 }
 
 // Room refuses a change whose backups would take the last day's, which are

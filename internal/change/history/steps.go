@@ -151,6 +151,17 @@ func (h *History) Net(grantID string) (change.Set, error) {
 	return slices.DeleteFunc(net, h.isBack).Tidy(), err
 }
 
+// LeftBy returns the hash of the content that a grant last gave a file, or "" if it gave none.
+func (h *History) LeftBy(grantID, path string) string {
+	for _, s := range slices.Backward(h.stepsBy(grantID)) {
+		set, _ := h.standing(s) // a damaged record vouches for nothing
+		if f, found := set.Find(path); found {
+			return f.After.Hash
+		}
+	}
+	return ""
+}
+
 func (h *History) stepsBy(grantID string) []step {
 	return h.steps(func(s step) bool {
 		return s.State != journal.Pruned && !s.undone() && (grantID == "" && s.Time.After(h.opened) || grantID != "" && s.Grant == grantID)
