@@ -28,11 +28,6 @@ func (e *Engine) Body(id string) ([]byte, error) {
 // Output returns an action's Outcome.Output, or nil once it is pruned.
 func (e *Engine) Output(id string) ([]byte, error) { return e.store.ledger.Blob(outputKey(id)) }
 
-// DoneBy returns the actions that an owner completed, the latest first.
-func (e *Engine) DoneBy(ownerID string) ([]View, error) {
-	return e.store.query("owner_id = ? AND status = 'done' ORDER BY ended_at DESC", ownerID)
-}
-
 // Settle ends the actions that a crash left unfinished. Those that were
 // waiting are cancelled. For one that was running, examine says what became of
 // it, or returns the zero Outcome if it can't tell.

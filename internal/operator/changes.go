@@ -4,6 +4,7 @@ import (
 	"arenabridge/internal/action"
 	"arenabridge/internal/change"
 	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/workspace/git/gitdir"
 )
 
 // A NetChange is what patches and commands have changed in all, as far as it still stands.
@@ -11,6 +12,8 @@ type NetChange struct {
 	Files []ChangedFile `json:"files"`
 	Diffs []change.Diff `json:"diffs,omitempty"` // one for each of Files
 	Diff  string        `json:"diff"`
+	// Commit lists the files that a commit of it would name, if the folder is in a git repository.
+	Commit []string `json:"commit,omitempty"`
 }
 
 // A ChangedFile is one file of a NetChange.
@@ -43,6 +46,9 @@ func (o *Operator) Changes(grantID string) (NetChange, error) {
 	net := NetChange{Files: make([]ChangedFile, len(diffs)), Diffs: diffs, Diff: change.Unified(diffs)}
 	for i, d := range diffs {
 		net.Files[i] = ChangedFile{Path: d.Path, Change: fates[d.Op], OldPath: d.OldPath}
+	}
+	if _, versioned := gitdir.Find(b.Workspace.Root()); versioned {
+		net.Commit = b.History.Committable(set)
 	}
 	return net, err
 }

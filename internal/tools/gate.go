@@ -22,6 +22,7 @@ import (
 	"arenabridge/internal/action"
 	"arenabridge/internal/change/commit"
 	"arenabridge/internal/change/edit"
+	"arenabridge/internal/change/history"
 	"arenabridge/internal/command"
 	"arenabridge/internal/extension/federation"
 	"arenabridge/internal/extension/lsp"
@@ -46,6 +47,7 @@ type Parts struct {
 	Search      *search.Searcher
 	Actions     *action.Engine
 	Edits       *edit.Queue
+	History     *history.History
 	Commands    *command.Queue
 	Skills      *skills.Library
 	Servers     *federation.Pool

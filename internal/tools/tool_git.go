@@ -7,7 +7,6 @@ import (
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
 	"arenabridge/internal/change/commit"
-	"arenabridge/internal/change/edit"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace/git"
 )
@@ -81,11 +80,7 @@ func (c *call) proposeCommit(ctx context.Context, args gitArgs) (Result, error) 
 // ownChanges returns the files that the grant has changed.
 func (c *call) ownChanges() ([]string, error) {
 	net, err := c.History.Net(c.grant.ID)
-	// A folder is no file to commit, and a command may have changed a secret one.
-	net = slices.DeleteFunc(net, func(f change.File) bool {
-		return f.Before.Hash+f.After.Hash+f.Before.Target+f.After.Target == "" || c.Workspace.Classify(f.Path) == workspace.Secret
-	})
-	return net.Paths(), err
+	return c.History.Committable(net), err
 }
 
 // commitAnswer lists a commit's files, and adds what its hooks printed.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"arenabridge/internal/change/edit"
 	"arenabridge/internal/access"
+	"arenabridge/internal/change/edit"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
 	"arenabridge/internal/workspace/document"

@@ -32,7 +32,7 @@
 </script>
 
 <div class="card" {@attach watch}>
-  <div class="top row" class:open>
+  <div class={['top row', { open }]}>
     <button class="head row grow" aria-expanded={open} onclick={() => (open = !open)}>
       {#if open}<ChevronDown />{:else}<ChevronRight />{/if}
       <FileHeading {file} />

@@ -1,14 +1,13 @@
 <!-- @component Where an action stands once it no longer waits for a decision, and what can still be done. -->
 <script lang="ts">
   import Square from '@lucide/svelte/icons/square';
-  import Undo2 from '@lucide/svelte/icons/undo-2';
   import { api } from '../api';
   import { Attempt } from '../api/attempt.svelte';
   import type { Action } from '../api/types.gen';
+  import UndoButtons from '../changes/UndoButtons.svelte';
   import { who } from '../events/describe';
   import { when } from '../i18n/format';
   import { named, t } from '../i18n/index.svelte';
-  import { view } from '../state/view.svelte';
   import { arming } from '../ui/armed.svelte';
   import Problem from '../ui/Problem.svelte';
   import Text from '../ui/Text.svelte';
@@ -41,10 +40,8 @@
     <button class="button danger" onclick={cancel}><Square />{t('call.cancel')}</button>
   {:else if action.status === 'approved' || action.status === 'running'}
     <button class="button danger" onclick={cancel}>{t('standing.withdraw')}</button>
-  {:else if action.status === 'done' && action.traits.undoable}
-    {#if action.patch?.can_undo}<button class="button" onclick={() => (view.undoing = action.id)}>
-        <Undo2 />{t('undo')}
-      </button>{:else}<span class="badge neutral">{t('patch.pruned')}</span>{/if}
+  {:else}
+    <UndoButtons {action} />
   {/if}
   {#if ondone}<button class="button" onclick={() => ondone(action)}>{t('standing.next')}</button>{/if}
 </fieldset>

@@ -1,10 +1,12 @@
 <script lang="ts">
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
   import History from '@lucide/svelte/icons/history';
+  import Undo2 from '@lucide/svelte/icons/undo-2';
   import ActionView from '../actions/ActionView.svelte';
   import { api } from '../api';
   import { live } from '../api/live.svelte';
   import type { LedgerRun } from '../api/types.gen';
+  import { undoAll } from '../changes/undoing';
   import { nameOf } from '../grants/name';
   import { when } from '../i18n/format';
   import { named, t } from '../i18n/index.svelte';
@@ -14,7 +16,6 @@
   import Segmented from '../ui/Segmented.svelte';
   import Seen from './Seen.svelte';
   import Timeline from './Timeline.svelte';
-  import UndoRun from './UndoRun.svelte';
 
   const earlier = 'earlier';
   let pages = $state(1);
@@ -68,7 +69,9 @@
         ['seen', t('activity.seen')],
       ]}
     />
-    {#if run}<UndoRun {run} />{/if}
+    {#if run}
+<button class="button" onclick={() => (view.undoing = undoAll(run.id, nameOf(run)))}><Undo2 />{t('undoRun')}</button>
+{/if}
   </div>
   {#key view.run}
     {#if view.runShows === 'timeline'}<Timeline run={view.run} />{:else}<Seen run={view.run} />{/if}

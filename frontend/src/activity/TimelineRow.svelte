@@ -9,9 +9,11 @@
   import KeyRound from '@lucide/svelte/icons/key-round';
   import ListChecks from '@lucide/svelte/icons/list-checks';
   import ListTodo from '@lucide/svelte/icons/list-todo';
+  import Redo2 from '@lucide/svelte/icons/redo-2';
   import Search from '@lucide/svelte/icons/search';
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import { kindOf } from '../actions/kinds';
+  import { redoOf, undoOf } from '../changes/undoing';
   import { about, toneOf, what, who } from '../events/describe';
   import { when } from '../i18n/format';
   import { named, t } from '../i18n/index.svelte';
@@ -23,6 +25,7 @@
   let { entry }: { entry: Entry } = $props();
   const { event, status, decision, outcome } = $derived(entry);
   const masked = $derived(entry.masked ?? event.masked);
+  const id = $derived(event.action_id ?? '');
 
   /** By tool, or else by the first word of the event's type. */
   const icons: Record<string, Icon> = {
@@ -80,12 +83,11 @@
       <span class="muted small">{t('files', { n: event.paths.length })}</span>
     {/if}
   </button>
-  {#if event.kind === 'patch' && status === 'done'}<button
-      class="button small"
-      onclick={() => (view.undoing = event.action_id)}
-    >
-      <Undo2 />{t('undo')}
-    </button>{/if}
+  {#if status === 'undone'}
+    <button class="button small" onclick={() => (view.undoing = redoOf(id))}><Redo2 />{t('redo')}</button>
+  {:else if outcome?.paths && (event.kind === 'patch' || event.kind === 'command')}
+    <button class="button small" onclick={() => (view.undoing = undoOf(id, event.kind ?? ''))}><Undo2 />{t('undo')}</button>
+  {/if}
 </div>
 
 <style>

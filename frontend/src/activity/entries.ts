@@ -32,7 +32,7 @@ export function entries(events: LedgerEvent[]): Entry[] {
     }
     // A model's answer takes the place of the request for it.
     if (event.type === 'model.finished' && list.at(-1)?.event.type === 'model.requested') list.pop();
-    if (!event.action_id || !/^(action|undo)\./.test(event.type)) {
+    if (!event.action_id || !/^(action|undo|redo)\./.test(event.type)) {
       list.push({ event });
       continue;
     }
@@ -42,8 +42,8 @@ export function entries(events: LedgerEvent[]): Entry[] {
     if (event.type === 'action.approved' || event.status === 'denied') entry.decision = event;
     if (event.type === 'action.revised') entry.decision = undefined;
     if (event.type === 'action.finished') entry.outcome = event;
-    // An undo that was refused leaves the patch as it was.
-    if (event.type.startsWith('action.') || event.status === 'undone' || event.status === 'unknown') {
+    // The first release recorded an action as running while it was being undone.
+    if (event.type !== 'undo.started') {
       entry.status = event.status ?? statusAfter[event.type];
     }
   }

@@ -29,6 +29,7 @@
     'content',
     'action',
     'undo',
+    'redo',
     'grant',
     'code',
     'pairing',

@@ -1,4 +1,5 @@
 import actions from './messages/actions';
+import changes from './messages/changes';
 import commands from './messages/commands';
 import connect from './messages/connect';
 import controls from './messages/controls';
@@ -23,6 +24,7 @@ export type Messages = Record<string, [english: string, chinese: string]>;
 export const messages = {
   ...terms,
   ...shell,
+  ...changes,
   ...connect,
   ...continuity,
   ...actions,

@@ -1,7 +1,7 @@
 <script lang="ts">
+  import Undo from '../changes/Undo.svelte';
   import { untrack } from 'svelte';
   import { MediaQuery } from 'svelte/reactivity';
-  import Undo from '../actions/Undo.svelte';
   import { platform } from '../api';
   import { changed, live } from '../api/live.svelte';
   import { connecting } from '../connect/connecting.svelte';
@@ -65,7 +65,7 @@
   <Exposure />
   <InvitationDialog />
   <FolderDialogs />
-  {#if view.undoing}<Undo id={view.undoing} onclose={() => (view.undoing = undefined)} />{/if}
+  {#if view.undoing}<Undo undoing={view.undoing} onclose={() => (view.undoing = undefined)} />{/if}
   <Toast />
 {:else if bridge.fault}
   <main class="stack">

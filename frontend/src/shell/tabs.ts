@@ -12,6 +12,7 @@ export const tabs = {
   pending: Pending,
   activity: Activity,
   files: Viewer,
+  changes: { load: () => import('../changes/Changes.svelte') },
   grants: Grants,
   tasks: { load: () => import('../tasks/Tasks.svelte') },
   skills: { load: () => import('../skills/Skills.svelte') },

@@ -1,4 +1,5 @@
 import type { Action, LedgerEvent } from '../api/types.gen';
+import type { Undoing } from '../changes/undoing';
 import type { Section } from '../settings/sections';
 import type { Tab } from '../shell/tabs';
 import { keep } from './kept.svelte';
@@ -17,8 +18,9 @@ class View {
   run = $state<string>();
   action = $state<string>();
   runShows = $state<'timeline' | 'seen'>('timeline');
-  /** The patch whose undo waits to be confirmed. */
-  undoing = $state<string>();
+  undoing = $state.raw<Undoing>();
+  /** The grant whose net change is shown in Changes, if not everyone's. */
+  changesOf = $state<string>();
   file = $state<string>();
   section = $state<Section>('general');
 
@@ -39,7 +41,7 @@ class View {
 
   /** Drops whatever belonged to the last workspace. */
   forget() {
-    this.subject = this.reviewing = this.run = this.action = this.undoing = this.file = undefined;
+    this.subject = this.reviewing = this.run = this.action = this.undoing = this.changesOf = this.file = undefined;
   }
 }
 
@@ -50,6 +52,7 @@ export const view = keep('view', new View(), [
   'run',
   'action',
   'runShows',
+  'changesOf',
   'file',
 ]);
 

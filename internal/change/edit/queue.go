@@ -96,7 +96,7 @@ type Request struct {
 
 // Open returns a queue whose patches are written into a history.
 func Open(past *history.History, ws *workspace.Workspace, actions *action.Engine, changes *notify.Hub) *Queue {
-	q := &Queue{ws: ws, history: past, actions: actions, changes: changes, open: map[string]*draft{}, reads: readLog{byGrant: map[string]map[string]version{}}}
+	q := &Queue{ws: ws, history: past, actions: actions, changes: changes, open: map[string]*draft{}, reads: readLog{byGrant: map[string]map[string]knowledge{}}}
 	// Without a watcher, a stale patch is still marked whenever it is shown, and refused at the write.
 	q.watcher, _ = ws.Watch(func() { changes.Publish(notify.Actions) })
 	return q

@@ -151,6 +151,16 @@ func (h *History) Net(grantID string) (change.Set, error) {
 	return slices.DeleteFunc(net, h.isBack).Tidy(), err
 }
 
+// Committable returns the paths of a set that a commit may name: no folder, and no secret file.
+func (h *History) Committable(set change.Set) (paths []string) {
+	for _, f := range set {
+		if f.Before.Hash+f.After.Hash+f.Before.Target+f.After.Target != "" && h.ws.Classify(f.Path) != workspace.Secret {
+			paths = append(paths, workspace.Spell(f.Path))
+		}
+	}
+	return paths
+}
+
 // LeftBy returns the hash of the content that a grant last gave a file, or "" if it gave none.
 func (h *History) LeftBy(grantID, path string) string {
 	for _, s := range slices.Backward(h.stepsBy(grantID)) {

@@ -164,7 +164,7 @@ func (b *Bridge) assemble() (err error) {
 	b.Commits = commit.NewQueue(repositories, b.Actions)
 	b.Gate = tools.NewGate(tools.Parts{
 		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes,
-		Workspace: b.Workspace, Mask: b.Mask, Search: b.search, Actions: b.Actions, Edits: b.Edits, Commands: b.Commands,
+		Workspace: b.Workspace, Mask: b.Mask, Search: b.search, Actions: b.Actions, Edits: b.Edits, History: b.History, Commands: b.Commands,
 		Skills: config.Skills, Servers: config.Servers, Navigator: b.Navigator, Tasks: b.Tasks,
 		Documents: b.documents, Git: repositories, Commits: b.Commits,
 	})

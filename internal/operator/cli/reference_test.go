@@ -21,7 +21,7 @@ const referenceIntro = `# Command reference
 |---|---|
 | "--state DIR" | The [state folder](settings.md#the-state-folder), by which the running bridge is found |
 | "--json" | stdout is one JSON value (JSON Lines under "--follow"). Any failure, wrong usage too, is "{error: {code, message, hint}}". Rely only on the members that this page names |
-| Exit status | 0 done, 1 failed or refused, 2 wrong usage. "doctor" gives 0 whatever it finds: read its "ok" |
+| Exit status | 0 done, 1 failed or refused, 2 wrong usage. "doctor" gives 1 if a check failed, and still prints its report |
 `
 
 func TestTheReferenceIsCurrentAndNothingReleasedIsGone(t *testing.T) {

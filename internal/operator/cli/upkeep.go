@@ -68,8 +68,10 @@ func (c doctorCmd) Run(e *env) error {
 			return fault.Newf(fault.Unavailable, "The report can't be saved: %v.", err).Hintf("Name another file.")
 		}
 	}
-	// The examination is done whatever it found: programs read "ok".
-	return e.print(report, report.Text)
+	if err := e.print(report, report.Text); err != nil || report.OK {
+		return err
+	}
+	return errReported
 }
 
 type versionCmd struct{}

@@ -16,6 +16,7 @@ import (
 	"arenabridge/internal/host"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/httpguard"
+	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/secrets"
 	"arenabridge/internal/platform/settings"
 )
@@ -51,7 +52,7 @@ const (
 
 // A Check is one finding.
 type Check struct {
-	Name    string       `json:"name"` // state, settings, ports, tunnel, shell, sandbox or keyring
+	Name    string       `json:"name"` // state, settings, ledger, ports, tunnel, shell, sandbox or keyring
 	Verdict Verdict      `json:"verdict"`
 	Problem *fault.Error `json:"problem,omitempty"`
 }
@@ -74,6 +75,7 @@ func Run(ctx context.Context, config Config) Report {
 	}{
 		{"state", Failed, func() error { return checkState(config.StateDir) }},
 		{"settings", Failed, func() error { return host.NewSettings(config.StateDir).Load() }},
+		{"ledger", Failed, func() error { return ledger.Check(filepath.Join(config.StateDir, ledger.FileName)) }},
 		{"ports", Warning, func() error { return checkPorts(config.StateDir) }},
 		{"tunnel", Failed, func() error { return tunnel.Probe(ctx, config.Edge, setup.proxy) }},
 		{"shell", Warning, setup.checkShell},

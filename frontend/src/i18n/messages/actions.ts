@@ -61,7 +61,7 @@ export default {
   ],
   'standing.running': ['Running.', '运行中。'],
   'standing.done': ['Done.', '已完成。'],
-  'standing.undone': ['Undone: the files are as they were.', '已撤销：文件已恢复原状。'],
+  'standing.undone': ['Its changes were taken back.', '其改动已被撤销。'],
   'standing.denied': ['Nothing was done.', '未执行。'],
   'standing.expired': ['It expired, and nothing was done.', '已过期，未执行。'],
   'standing.conflict': ['The files had changed, so nothing was written.', '文件已有变动，因此没有写入。'],
@@ -169,18 +169,4 @@ export default {
   'change.deleted': ['Deleted', '删除'],
   'input.to': ['To be typed into the terminal of', '将输入到以下命令的终端'],
 
-  undo: ['Undo', '撤销'],
-  'undo.ask': ['Undo this patch?', '撤销此补丁？'],
-  'undo.text': [
-    'Its files go back to what they were, and the agent is told. If one has changed since, nothing is touched.',
-    '相关文件将恢复原状，并会告知智能体。如果有文件此后又被改动，则不做任何更改。',
-  ],
-  'undo.done': ['The patch is undone.', '补丁已撤销。'],
-  undoRun: ['Undo all', '全部撤销'],
-  'undoRun.ask': ['Undo every patch of “{name}”?', '撤销“{name}”的所有补丁？'],
-  'undoRun.text': [
-    'They are undone newest first, stopping at a file that has changed since. What its commands changed can’t be undone.',
-    '将从最新的补丁开始撤销，遇到此后被改动过的文件即停止。命令造成的修改无法撤销。',
-  ],
-  'undoRun.done': ['{n} patch is undone.|{n} patches are undone.', '已撤销 {n} 个补丁。'],
 } satisfies Messages;

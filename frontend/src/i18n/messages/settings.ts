@@ -132,8 +132,8 @@ export default {
   ],
 
   'settings.retention': [
-    'Backups for undo, stored diffs and command output are pruned past either limit, oldest first. The ledger’s events are kept for good.',
-    '超过任一限制后，撤销用的备份、保存的差异和命令输出会从最旧的开始清理。账本中的事件永久保留。',
+    'Backups for undo, stored diffs and command output are pruned past either limit, oldest first; the last day’s backups are kept whatever their size. The ledger’s events are kept for good.',
+    '超过任一限制后，撤销用的备份、保存的差异和命令输出会从最旧的开始清理；最近一天的备份无论多大都会保留。账本中的事件永久保留。',
   ],
   'settings.days': ['Days to keep', '保留天数'],
   'settings.megabytes': ['Megabytes to keep', '保留容量（MB）'],

@@ -93,8 +93,8 @@ export default {
     '模型正通过网关给出的 {n} 个回答将被截断。',
   ],
   'live.kept': [
-    'The history is kept, and applied patches can still be undone.',
-    '历史记录会保留，已写入的补丁仍可撤销。',
+    'The history is kept, and changes can still be undone.',
+    '历史记录会保留，改动仍可撤销。',
   ],
 
   'reach.local': ['Local clients: {tier}', '本机客户端：{tier}'],
