@@ -693,6 +693,7 @@ export interface NetChange {
   files: ChangedFile[] | null;
   diffs?: ChangeDiff[];
   diff: string;
+  commit?: string[];
 }
 
 export interface Operator {

@@ -50,8 +50,10 @@ func TestTabs(t *testing.T) {
 	s.see("This agent has seen 3 files")
 	s.look("seen")
 	s.click("Timeline")
-	s.confirm("Undo all", "Undo all")
-	s.see("2 patches are undone")
+	s.click("Undo all")
+	s.see("Exactly this will be written")
+	s.click("Undo")
+	s.see("2 actions are undone")
 	s.project.mustHold("writer.go", original)
 
 	t.Log("Files")

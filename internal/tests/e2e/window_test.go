@@ -78,7 +78,7 @@ func TestMainJob(t *testing.T) {
 	w.click("Activity")
 	w.until(`probe.control("Undo")?.innerText.trim() === "Undo"`)
 	w.click("Undo")
-	w.see("Undo this patch?")
+	w.see("Undo this patch?", "Exactly this will be written")
 	w.click("Undo")
 	w.see("Undone")
 	csv.mustHold("reader.go", original)

@@ -150,6 +150,7 @@ export default {
   'verdict.skipped': ['Skipped', '已跳过'],
   'check.settings': ['Settings file', '设置文件'],
   'check.state': ['State folder', '状态文件夹'],
+  'check.ledger': ['Ledger', '账本'],
   'check.ports': ['Ports', '端口'],
   'check.tunnel': ['Tunnel', '隧道'],
   'check.sandbox': ['Sandbox', '沙箱'],

@@ -1,0 +1,57 @@
+package journal
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"arenabridge/internal/change"
+)
+
+// Each save adds a line, and so does each patch. None of the saves' lines may vanish.
+func TestNoSaveOfABusyEditorIsLost(t *testing.T) {
+	r := newRig(t, tree{"f": ""})
+	const saves = 600
+	done := make(chan error)
+	go func() {
+		var failed error
+		for n := range saves {
+			file, err := os.OpenFile(r.path("f"), os.O_WRONLY|os.O_APPEND, 0)
+			if err == nil {
+				_, err = fmt.Fprintf(file, "save %d.\n", n)
+				err = errors.Join(err, file.Close())
+			}
+			failed = errors.Join(failed, err)
+			time.Sleep(time.Duration(n%40) * 200 * time.Microsecond)
+		}
+		done <- failed
+	}()
+	r.interpose(func(string, string) error { return nil }) // which skips the syncs of folders
+	landed := 0
+	for n, saving := 0, true; saving; n++ {
+		data, err := os.ReadFile(r.path("f"))
+		must(t, err)
+		set := change.Set{{Path: "f", Before: change.Bytes(data, 0o600), After: change.Bytes([]byte("patch\n"+string(data)), 0o600)}}
+		if err := r.Apply(fmt.Sprint("p", n), set); err == nil {
+			landed++
+		} else if !errors.Is(err, ErrStale) {
+			t.Error(err)
+		}
+		select {
+		case err := <-done:
+			must(t, err)
+			saving = false
+		default:
+		}
+	}
+	all := fmt.Sprint(r.tree())
+	for n := range saves {
+		if !strings.Contains(all, fmt.Sprintf("save %d.\n", n)) {
+			t.Errorf("save %d is lost", n)
+		}
+	}
+	t.Logf("%d patches landed among %d saves, and left %d files", landed, saves, len(r.tree()))
+}

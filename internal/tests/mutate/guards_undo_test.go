@@ -1,0 +1,17 @@
+package mutate
+
+func init() {
+	const journal, history = "change/journal", "change/history"
+	guards = append(guards, []guard{
+		{"what a swap displaced is checked", journal + "/transfer.go", "return now.SameContent(expected), err", "return now.Exists(), err", journal + " TestASaveBetweenTheCheckAndTheRenameIsKept"},
+		{"a displaced save is never swept", journal + "/stage.go", "case left.SameContent(f.Before) || left.SameContent(f.After):", "case true:", journal + " TestASaveThatACrashLeftDisplacedIsKeptBesideItsFile"},
+		{"a patch writes no secret name", journal + "/inspect.go", "fault.CodeOf(err) == fault.Forbidden", `fault.CodeOf(err) == "never"`, journal + " TestASecretNameIsRefusedBelowAFileThatBecomesAFolder"},
+		{"pruning spares the last day", journal + "/prune.go", "total <= maxBytes || age < spared", "total <= maxBytes", journal + " TestPrune"},
+		{"the limit on backups", history + "/history.go", "h.journal.Unprunable()+bytes > limit", "false", history + " TestPastFourTimesTheBudgetAChangeIsRefusedAndUndoStillWorks"},
+		{"an overlap writes nothing", history + "/undo.go", "if len(plan.Conflicts) > 0 {", "if false {", history + " TestUndoKeepsLaterEditsAndShowsBothWhereTheyOverlap"},
+		{"an undo is bound to its preview", history + "/undo.go", "digest != plan.Digest()", "false", history + " TestOnlyWhatThePreviewShowedIsWritten"},
+		{"only the window may redo", "operator/undo.go", "if request.Redo { //", "if false { //", history + " TestBesideAWindowOnlyItMayRedo"},
+		{"overlapping edits don't merge", "change/merge.go", "samePlace || r.from < last.to", "r.from < last.to", "change TestMerge"},
+		{"unseen bytes wait for a person", "change/edit/reads.go", "if unseen {", "if unseen && false {", "change/edit TestAWholeFileFormOverUnseenBytesWaitsForAPerson"},
+	}...)
+}
