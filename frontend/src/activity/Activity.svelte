@@ -70,8 +70,10 @@
       ]}
     />
     {#if run}
-<button class="button" onclick={() => (view.undoing = undoAll(run.id, nameOf(run)))}><Undo2 />{t('undoRun')}</button>
-{/if}
+      <button class="button" onclick={() => (view.undoing = undoAll(run.id, nameOf(run)))}>
+        <Undo2 />{t('undoRun')}
+      </button>
+    {/if}
   </div>
   {#key view.run}
     {#if view.runShows === 'timeline'}<Timeline run={view.run} />{:else}<Seen run={view.run} />{/if}

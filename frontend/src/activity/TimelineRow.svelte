@@ -86,7 +86,9 @@
   {#if status === 'undone'}
     <button class="button small" onclick={() => (view.undoing = redoOf(id))}><Redo2 />{t('redo')}</button>
   {:else if outcome?.paths && (event.kind === 'patch' || event.kind === 'command')}
-    <button class="button small" onclick={() => (view.undoing = undoOf(id, event.kind ?? ''))}><Undo2 />{t('undo')}</button>
+    <button class="button small" onclick={() => (view.undoing = undoOf(id, event.kind ?? ''))}>
+      <Undo2 />{t('undo')}
+    </button>
   {/if}
 </div>
 

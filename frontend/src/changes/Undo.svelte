@@ -41,7 +41,9 @@ It lives apart from its button, whose row may move meanwhile.
   {#if conflicts.length > 0}
     <Note tone="warn">{t('undo.overlap')}</Note>
     {#each conflicts.slice(0, 50) as conflict (conflict.path)}<Conflict {conflict} />{/each}
-    {#if conflicts.length > 50}<p class="muted">{t('undo.moreConflicts', { n: conflicts.length - 50 })}</p>{/if}
+    {#if conflicts.length > 50}<p class="muted">
+        {t('undo.moreConflicts', { n: conflicts.length - 50 })}
+      </p>{/if}
   {:else if preview}
     {const n = $derived(preview.actions?.length ?? 0)}
     <p>

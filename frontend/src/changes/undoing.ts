@@ -15,7 +15,10 @@ export const undoOf = (id: string, kind: string): Undoing => ({
 
 export const redoOf = (id: string): Undoing => ({ request: { id, redo: true }, title: t('redo.ask') });
 
-export const goingBackTo = (id: string): Undoing => ({ request: { id, since: true }, title: t('undo.askSince') });
+export const goingBackTo = (id: string): Undoing => ({
+  request: { id, since: true },
+  title: t('undo.askSince'),
+});
 
 /** All that a grant changed, or with none, all that agents changed since the folder was opened. */
 export const undoAll = (grant?: string, name = ''): Undoing => ({

@@ -41,7 +41,14 @@ class View {
 
   /** Drops whatever belonged to the last workspace. */
   forget() {
-    this.subject = this.reviewing = this.run = this.action = this.undoing = this.changesOf = this.file = undefined;
+    this.subject =
+      this.reviewing =
+      this.run =
+      this.action =
+      this.undoing =
+      this.changesOf =
+      this.file =
+        undefined;
   }
 }
 

@@ -168,5 +168,4 @@ export default {
   'change.changed': ['Changed', '修改'],
   'change.deleted': ['Deleted', '删除'],
   'input.to': ['To be typed into the terminal of', '将输入到以下命令的终端'],
-
 } satisfies Messages;

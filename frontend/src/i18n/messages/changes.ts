@@ -14,12 +14,18 @@ export default {
   undo: ['Undo', '撤销'],
   undoRun: ['Undo all', '全部撤销'],
   'undo.since': ['Go back to here', '回退到此处'],
-  'undo.since.help': ['Undo this and every later change, of any agent', '撤销此操作及其后任何智能体的所有改动'],
+  'undo.since.help': [
+    'Undo this and every later change, of any agent',
+    '撤销此操作及其后任何智能体的所有改动',
+  ],
   'undo.askPatch': ['Undo this patch?', '撤销此补丁？'],
   'undo.askCommand': ['Undo what changed while this command ran?', '撤销此命令运行期间发生的改动？'],
   'undo.askSince': ['Undo this and every later change?', '撤销此操作及其后的所有改动？'],
   'undo.askRun': ['Undo all that “{name}” changed?', '撤销“{name}”的所有改动？'],
-  'undo.askAll': ['Undo all that agents changed since this folder was opened?', '撤销打开此文件夹以来智能体的所有改动？'],
+  'undo.askAll': [
+    'Undo all that agents changed since this folder was opened?',
+    '撤销打开此文件夹以来智能体的所有改动？',
+  ],
   'undo.askFile': ['Undo the changes to {path}?', '撤销对 {path} 的改动？'],
   'undo.loading': ['Working out what would change…', '正在计算将要发生的改动…'],
   'undo.several': ['This takes back {n} actions as one change.', '这会把 {n} 个操作作为一次改动撤销。'],
@@ -27,7 +33,10 @@ export default {
     'Exactly this will be written. Later edits elsewhere stay, the agent is told, and Redo in Activity brings it back.',
     '将写入的正是以下内容。其他位置后来的修改会保留，智能体会收到通知，之后可在“活动”中重做。',
   ],
-  'undo.already': ['The files are like that already, so nothing will be written.', '文件已是该状态，不会写入任何内容。'],
+  'undo.already': [
+    'The files are like that already, so nothing will be written.',
+    '文件已是该状态，不会写入任何内容。',
+  ],
   'undo.overlap': [
     'Nothing can be written, because the same place has been changed since. Undo the later change first, or edit the file by hand.',
     '无法写入任何内容，因为同一位置后来又被改动过。请先撤销较晚的改动，或手动编辑文件。',
@@ -40,7 +49,10 @@ export default {
 
   redo: ['Redo', '重做'],
   'redo.ask': ['Bring back what was undone?', '恢复被撤销的内容？'],
-  'redo.several': ['{n} actions were undone together, and come back together.', '这 {n} 个操作是一起撤销的，也会一起恢复。'],
+  'redo.several': [
+    '{n} actions were undone together, and come back together.',
+    '这 {n} 个操作是一起撤销的，也会一起恢复。',
+  ],
   'redo.text': [
     'Exactly this will be written. Later edits elsewhere stay, and the agent is told.',
     '将写入的正是以下内容。其他位置后来的修改会保留，智能体会收到通知。',

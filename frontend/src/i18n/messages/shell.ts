@@ -92,10 +92,7 @@ export default {
     '{n} answer that a model is giving through the gateway is cut off.|{n} answers that models are giving through the gateway are cut off.',
     '模型正通过网关给出的 {n} 个回答将被截断。',
   ],
-  'live.kept': [
-    'The history is kept, and changes can still be undone.',
-    '历史记录会保留，改动仍可撤销。',
-  ],
+  'live.kept': ['The history is kept, and changes can still be undone.', '历史记录会保留，改动仍可撤销。'],
 
   'reach.local': ['Local clients: {tier}', '本机客户端：{tier}'],
   unwatched: [
