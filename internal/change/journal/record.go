@@ -14,7 +14,6 @@ import (
 	"unicode/utf8"
 
 	"arenabridge/internal/change"
-	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
 )
 
@@ -73,7 +72,7 @@ func (s *store) newRecord(id string, set change.Set, label Label) (*record, erro
 		return nil, errRepeated.With("id", id)
 	}
 	if i := slices.IndexFunc(set, func(f change.File) bool { return !validPath(f.Path) }); i >= 0 {
-		return nil, fault.Newf(fault.Invalid, "The name %q can't be recorded for undo.", set[i].Path).Hintf("Rename the file.")
+		return nil, writeError(set[i].Path, fs.ErrInvalid)
 	}
 	r := &record{id: id, Label: label, Time: s.nextTime(), Nonce: rand.Text()[:10], set: set}
 	r.Shares = slices.ContainsFunc(set, func(f change.File) bool { return s.shares(f.Before) || s.shares(f.After) })
