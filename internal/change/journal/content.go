@@ -9,9 +9,10 @@ import (
 	"io"
 
 	"arenabridge/internal/change"
+	"arenabridge/internal/platform/fault"
 )
 
-var errMismatch = errors.New("a file's content does not match its SHA-256")
+var errMismatch = fault.DefineReason("journal.mismatch", "a file's content does not match its SHA-256")
 
 // A member is the store of one content in a record's zip file.
 type member struct {

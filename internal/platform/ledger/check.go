@@ -12,6 +12,8 @@ var errDamaged = fault.Define(fault.Unavailable, "ledger.damaged",
 	"The ledger {path} is damaged: {cause}.",
 	"Close ArenaBridge and move the file aside, with any -wal and -shm file beside it. A new one will be started, and changes can still be undone.")
 
+var errEmptied = fault.DefineReason("ledger.emptied", "it is empty")
+
 // Check examines the ledger at path, if there is one, without writing to it:
 // its format, the database's own structure, and the chain of events.
 func Check(path string) error {
@@ -29,7 +31,7 @@ func check(path string) error {
 	if version, err := formatVersion(path); err != nil {
 		return err
 	} else if version == 0 {
-		return errors.New("it is empty")
+		return errEmptied
 	}
 	db, err := connect(path, "mode=ro", 1)
 	if err != nil {
