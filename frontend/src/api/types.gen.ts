@@ -141,6 +141,11 @@ export interface BridgeSurvey {
   files: MaskHolder[] | null;
 }
 
+export interface BrowseRequest {
+  grant: string;
+  port: number;
+}
+
 export interface ChangeDiff {
   op: string;
   path: string;

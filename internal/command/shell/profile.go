@@ -96,7 +96,7 @@ func (r *Runner) learnProfile(profile proc.Profile) {
 			variables = append(variables, d.Name+"="+d.Value)
 		}
 	}
-	r.config.Known.AddEnviron(variables)
+	r.config.Known.AddProfile(variables)
 	for _, name := range r.config.Options().Hidden { // these hold keys, whatever they are called
 		r.config.Known.Add(proc.Getenv(variables, name))
 	}

@@ -64,9 +64,9 @@ func TestAProfilesKeysAreMasked(t *testing.T) {
 	b := newBench(t, nil)
 	b.config.Known = &mask.Known{}
 	b.config.Mask = mask.New(mask.Key("key"), b.config.Known, b.config.Workspace)
-	b.logIn(t, "bash", map[string]string{".bashrc": "export SHOP_TOKEN=q7Lm2xVb9Rt4 JAVA_HOME=/opt/jdk\ndb_password=Zk3pW8sYd1\ndb() { echo $db_password; }\n"})
-	text, _ := b.run(Request{Command: `echo $SHOP_TOKEN; db; echo $JAVA_HOME`})
-	if want := regexp.MustCompile(`^(\[secret:\w+\]\n){2}/opt/jdk\n`); !want.MatchString(text) {
+	b.logIn(t, "bash", map[string]string{".bashrc": "export SHOP_TOKEN=q7Lm2xVb9Rt4 WORK=Zx81kQp02LmNs7Ty45Vb CC=x86_64-conda-linux-gnu-cc JAVA_HOME=/opt/jdk\ndb_password=Zk3pW8sYd1\ndb() { echo $db_password; }\n"})
+	text, _ := b.run(Request{Command: `echo $SHOP_TOKEN; echo $WORK; db; echo $CC $JAVA_HOME`})
+	if want := regexp.MustCompile(`^(\[secret:\w+\]\n){3}x86_64-conda-linux-gnu-cc /opt/jdk\n`); !want.MatchString(text) {
 		t.Errorf("got %q, want %s", text, want)
 	}
 }

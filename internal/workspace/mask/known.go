@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/json/jsontext"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -53,6 +54,20 @@ func (k *Known) AddEnviron(environ []string) {
 			k.Add(value)
 		}
 		k.addURLPassword(value)
+	}
+}
+
+// opaque matches a value that is one word, most of it an unbroken run, as a key is and a path or a compiler's name is not.
+var opaque = regexp.MustCompile(`^[\w.-]*[A-Za-z0-9]{16}[\w.+=-]*$`)
+
+// AddProfile is [Known.AddEnviron] for what a person's start-up files set. People
+// name their own keys as they like, so here a random value counts under any name.
+func (k *Known) AddProfile(variables []string) {
+	k.AddEnviron(variables)
+	for _, entry := range variables {
+		if _, value, _ := strings.Cut(entry, "="); opaque.MatchString(value) && random(value) {
+			k.Add(value)
+		}
 	}
 }
 
