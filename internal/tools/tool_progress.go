@@ -49,9 +49,12 @@ var reportProgress = define(tool{
 	if err != nil {
 		return Result{}, err
 	}
-	progress.Message, progress.Time = args.Message, ledger.Timestamp(time.Now())
+	progress.Message, progress.Time = c.hide(args.Message), ledger.Timestamp(time.Now()) // it goes to disk
 	if args.Todos != nil {
 		progress.Todos = args.Todos
+	}
+	for i, todo := range args.Todos {
+		progress.Todos[i].Text = c.hide(todo.Text)
 	}
 	if err := c.store(progressKey(c.grant.ID), progress); err != nil {
 		return Result{}, err

@@ -34,9 +34,10 @@ type supervisor struct {
 	lease        *lease    // nil while a quick tunnel has no name
 	status       Status    // the last one told
 	wasOnline    bool
-	turn         int       // picks the edge's address; one that works is kept
-	failures     int       // in a row, since the edge last gave a verdict
-	refusedSince time.Time // zero unless its last verdict was no
+	turn         int          // picks the edge's address; one that works is kept
+	failures     int          // in a row, since the edge last gave a verdict
+	failure      *fault.Error // the last of them
+	refusedSince time.Time    // zero unless its last verdict was no
 	backoff      time.Duration
 }
 
@@ -142,7 +143,7 @@ func (s *supervisor) serve(c *child) error {
 // judge decides what a failure means, and whether it is the end.
 func (s *supervisor) judge(failure *fault.Error) (reason *fault.Error, final bool) {
 	if !errors.Is(failure, errTokenRejected) {
-		s.failures++
+		s.failures, s.failure = s.failures+1, failure
 		return failure, errors.Is(failure, errRateLimited) || !s.wasOnline && (s.failures >= startAttempts || needsOperator(failure))
 	}
 
@@ -173,6 +174,9 @@ func needsOperator(failure *fault.Error) bool {
 
 // tell passes on a status, if it is news, with the latest URL.
 func (s *supervisor) tell(status Status) {
+	if status.State == Starting && s.failures > 0 {
+		status.Err = s.failure // the tries can take two minutes, and the operator may know the remedy now
+	}
 	status.URL = s.status.URL
 	if s.lease != nil {
 		status.URL = s.lease.url

@@ -83,7 +83,7 @@ type Status struct {
 	URL string `json:"url,omitempty"`
 	// ReadyAt is when settling will end.
 	ReadyAt time.Time `json:"ready_at,omitzero"`
-	// Err is why the tunnel failed or is reconnecting.
+	// Err is why the tunnel failed, or is trying again.
 	Err *fault.Error `json:"error,omitempty"`
 }
 

@@ -1,7 +1,8 @@
 package bridge
 
 import (
-	"context"
+	"errors"
+	"net/http"
 
 	"arenabridge/internal/agent/tunnel"
 	"arenabridge/internal/platform/fault"
@@ -9,12 +10,28 @@ import (
 
 // checkAddress asks a tunnel's public address for this link's mark, as an agent
 // would reach it. What goes wrong is a warning: the agent's network is not ours.
-func (b *Bridge) checkAddress(ctx context.Context, l *link, url string) {
-	problem := tunnel.CheckAddress(ctx, b.config.Edge, b.config.Proxy, url, l.mark)
+func (b *Bridge) checkAddress(l *link, url string) {
+	problem := tunnel.CheckAddress(l.ctx, b.config.Edge, b.config.Proxy, url, l.mark)
 	b.update(func(c *Connection) {
-		if ctx.Err() == nil && c.PublicURL == url {
+		// Only a named tunnel's bot rules are the operator's to change, and an agent that got through outranks our own try.
+		bots := errors.Is(problem, tunnel.ErrBotsBlocked)
+		if l.ctx.Err() == nil && c.PublicURL == url && (bots && c.Via == ViaNamed || !bots && !l.reached.Load()) {
 			c.Warning = fault.From(problem)
 		}
+	})
+}
+
+// noteReached withdraws the doubt about an address once a paired agent has come through it.
+func (b *Bridge) noteReached(l *link, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !l.reached.Swap(true) {
+			b.update(func(c *Connection) {
+				if c.Warning != nil && !c.Warning.Is(tunnel.ErrBotsBlocked) {
+					c.Warning = nil
+				}
+			})
+		}
+		next.ServeHTTP(w, r)
 	})
 }
 

@@ -191,4 +191,13 @@ func TestANamedTunnelThatLeadsElsewhereIsWarnedOf(t *testing.T) {
 	if got := await(t, h, func(c bridge.Connection) bool { return c.Warning != nil }); got.Warning.Key != "tunnel.address_elsewhere" || got.State != bridge.Online {
 		t.Errorf("got %+v, want it online with a warning", got)
 	}
+	invitation := h.Invite(operator.PairRequest{Tier: "ask"})
+	verifier, challenge := hosttest.PKCE()
+	id := hosttest.Post(t, invitation.ListenURL+"/pair/request", hosttest.Args{"code": invitation.Code, "challenge": challenge}, nil).Field("pair_id")
+	h.Approve(id)
+	token = hosttest.Post(t, invitation.ListenURL+"/pair/claim", hosttest.Args{"pair_id": id, "verifier": verifier}, nil).Field("token")
+	hosttest.NewAgent(t, invitation.ListenURL+"/mcp", token).List()
+	if status, _ := h.Operator.Status(); status.Connection.Warning != nil {
+		t.Errorf("got %v, want no warning once an agent has come through", status.Connection.Warning)
+	}
 }

@@ -66,6 +66,7 @@ type link struct {
 	continued []*access.Grant // the agents that it let back in
 	known     string          // the address at which its agents expect it; only onStatus touches it
 	wasOnline atomic.Bool
+	reached   atomic.Bool // by an agent, at its present address
 
 	once    sync.Once
 	outcome chan error // of the first attempt to come online
@@ -216,13 +217,14 @@ func (b *Bridge) takeAddress(l *link, address Address) {
 		b.Registry.Dismiss(ledger.ByBridge, "the operator connected without it")
 	}
 	b.saveAddress(address)
+	l.reached.Store(false)
 	b.update(func(c *Connection) { c.PublicURL, c.Warning = address.PublicURL, nil })
 	if l.known != "" && l.known != address.PublicURL {
 		b.noteMove()
 	}
 	l.known = address.PublicURL
 	if address.Via != ViaExternal {
-		go b.checkAddress(l.ctx, l, address.PublicURL)
+		go b.checkAddress(l, address.PublicURL)
 	}
 }
 

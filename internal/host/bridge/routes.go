@@ -21,7 +21,7 @@ func (b *Bridge) routes(l *link) http.Handler {
 		Pairing:   pairings, Registry: b.Registry, Proxy: b.config.Proxy, OnStranded: b.signInStranded,
 	})
 	mux := http.NewServeMux()
-	mux.Handle("/", pairing.Handler(pairings, b.MCP, signIn))
+	mux.Handle("/", pairing.Handler(pairings, b.noteReached(l, b.MCP), signIn))
 	mux.HandleFunc("GET "+tunnel.MarkPath, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, l.mark) })
 	return mux
 }

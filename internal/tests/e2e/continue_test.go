@@ -101,7 +101,7 @@ func TestAgentsCarryOnAfterAKillWithOneClick(t *testing.T) {
 	})
 	hosted.expectHealth("tier: ask")
 	killAndReopen()
-	p.see("Pick up where you left off", "Agent with client.py", "Code", "Go SDK", "Ask", "It has nothing to do")
+	p.see("Pick up where you left off", "Agent with client.py", "Code", "Go SDK", "Ask", "It needs no new prompt")
 	p.look("continue")
 	p.click("Continue")
 	p.see("Your agents can carry on")

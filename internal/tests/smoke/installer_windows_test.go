@@ -11,8 +11,6 @@ import (
 	"time"
 
 	"golang.org/x/sys/windows/registry"
-
-	"arenabridge/internal/host/hosttest"
 )
 
 const (
@@ -22,7 +20,12 @@ const (
 	uninstallKey = `Software\Microsoft\Windows\CurrentVersion\Uninstall\ArenaBridge`
 )
 
-var check = hosttest.Check
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
 
 func eventually(t *testing.T, what string, happened func() bool) {
 	t.Helper()

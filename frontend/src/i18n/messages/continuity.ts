@@ -8,8 +8,8 @@ export default {
     'These agents were paired with this folder. Continue opens the tunnel and lets them back in as they were. Until then, nothing is open.',
     '这些智能体曾与此文件夹配对。点击“继续”会打开隧道，并让它们以原有权限回来。在此之前，不会开放任何访问。',
   ],
-  'continue.since': ['Connected until {time}', '上次连接到 {time}'],
-  'continue.same': ['It has nothing to do', '它无需任何操作'],
+  'continue.since': ['Still connected at {time}', '{time} 时仍在连接'],
+  'continue.same': ['It needs no new prompt', '无需新的提示词'],
   'continue.moves': ['You will paste it one line', '你只需粘贴一行给它'],
   'continue.connector': [
     'The address will change, so add its connector again',
