@@ -8,6 +8,9 @@
   import { askerOf } from '../grants/name';
   import { when } from '../i18n/format';
   import { named, t } from '../i18n/index.svelte';
+  import { PatchReview } from '../review/patchReview.svelte';
+  import Unsent from '../review/Unsent.svelte';
+  import Warnings from '../review/Warnings.svelte';
   import { bridge } from '../state/bridge.svelte';
   import { inspect } from '../state/view.svelte';
   import Note from '../ui/Note.svelte';
@@ -15,7 +18,7 @@
   import Scroll from '../ui/Scroll.svelte';
   import Text from '../ui/Text.svelte';
   import Decision from './Decision.svelte';
-  import { kindOf, type Terms } from './kinds';
+  import { kindOf } from './kinds';
   import Standing from './Standing.svelte';
 
   let { id, ondone }: { id: string; ondone?: (action: Pick<Action, 'id' | 'digest'>) => void } = $props();
@@ -25,7 +28,11 @@
   const version = $derived(listed ? JSON.stringify(listed) : bridge.actions);
   const shown = live([], () => (version ? api.Show(id) : undefined));
   const action = $derived(shown.value);
-  let terms = $state.raw<Terms>({});
+  const review = $derived(new PatchReview(id, () => action));
+  const terms = $derived(review.draft.terms);
+  $effect(() => {
+    if (action?.status === 'pending') review.draft.opened = action.digest;
+  });
   const deciding = new Attempt();
   inspect(() => action && { kind: 'action', action });
 </script>
@@ -41,7 +48,16 @@
         </span>
       </div>
       <Problem fault={shown.fault} />
-      {#key action.digest}<Body {action} onterms={(chosen) => (terms = chosen)} />{/key}
+      <Warnings
+        warnings={action.warnings}
+        onshow={action.patch && (({ path, line }) => review.show(path, line))}
+      />
+      {#key action.digest}<Body
+          {action}
+          {terms}
+          {review}
+          onterms={(chosen) => (review.draft.terms = chosen)}
+        />{/key}
     </div>
   </Scroll>
   <div class="foot stack">
@@ -50,8 +66,9 @@
     {/if}
     <Problem fault={deciding.fault} />
     {#if action.status === 'pending'}
-      {#key action.digest}<Decision {action} {terms} attempt={deciding} {ondone} />{/key}
+      {#key action.digest}<Decision {action} {review} attempt={deciding} {ondone} />{/key}
     {:else}
+      {#if !deciding.busy}<Unsent {action} />{/if}
       <Standing {action} {ondone} />
     {/if}
   </div>

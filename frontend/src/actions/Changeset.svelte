@@ -3,6 +3,7 @@
   import type { Snippet } from 'svelte';
   import type { ChangeDiff } from '../api/types.gen';
   import { t } from '../i18n/index.svelte';
+  import type { PatchReview } from '../review/patchReview.svelte';
   import { Remembered } from '../ui/remembered.svelte';
   import Segmented from '../ui/Segmented.svelte';
   import Counts from './Counts.svelte';
@@ -17,12 +18,16 @@
     files?: ChangedFile[];
     /** Controls for one file, at the end of its heading. */
     controls?: Snippet<[ChangedFile]>;
+    /** Set for a patch, whose lines can be answered. */
+    review?: PatchReview;
   }
-  let { diffs, files = diffs ?? [], controls }: Props = $props();
+  let { diffs, files = diffs ?? [], controls, review }: Props = $props();
   const id = $props.id();
 
   const layout = new Remembered<'unified' | 'split'>('layout', 'unified');
   const sum = (side: 'added' | 'removed') => files.reduce((total, file) => total + file[side], 0);
+
+  const viewed = $derived(review?.files.filter((file) => review.viewed(file)).length);
 
   // A patch fits in one page. A command may change a great many more files.
   const page = 200;
@@ -33,6 +38,7 @@
 <div class="row">
   <strong>{t('patch.files', { n: files.length })}</strong>
   <Counts added={sum('added')} removed={sum('removed')} />
+  {#if viewed}<span class="muted">{t('review.viewedCount', { n: viewed })}</span>{/if}
   <span class="grow"></span>
   <Segmented
     label={t('diff.layout')}
@@ -50,7 +56,7 @@
 
 {#each shown as file, i (`${i} ${file.path}`)}
   <section id="{id}-{i}">
-    <FileDiff {file} diff={diffs?.[i]} split={layout.value === 'split'} first={i === 0} {controls} />
+    <FileDiff {file} diff={diffs?.[i]} split={layout.value === 'split'} first={i === 0} {controls} {review} />
   </section>
 {/each}
 

@@ -8,7 +8,7 @@
   import Exact from './Exact.svelte';
   import type { BodyProps } from './kinds';
 
-  let { action, onterms }: BodyProps = $props();
+  let { action, terms, onterms }: BodyProps = $props();
 
   const command = $derived(action.command);
   const ran = $derived(action.status === 'running' || action.exit_code !== undefined);
@@ -39,7 +39,7 @@
     <Note tone="warn">{t('command.escape')}</Note>
   {:else}
     <Note tone="warn">{t('command.reach')}</Note>
-    <RememberChoice {onterms} />
+    <RememberChoice {terms} {onterms} />
   {/if}
 {/if}
 

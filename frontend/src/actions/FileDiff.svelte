@@ -5,6 +5,9 @@
   import type { ChangeDiff } from '../api/types.gen';
   import DiffView from '../code/DiffView.svelte';
   import { t } from '../i18n/index.svelte';
+  import FileChoices from '../review/FileChoices.svelte';
+  import { bringIntoView } from '../review/focus';
+  import type { PatchReview } from '../review/patchReview.svelte';
   import FileHeading from './FileHeading.svelte';
   import type { ChangedFile } from './flags';
   import Pictures from './Pictures.svelte';
@@ -16,10 +19,18 @@
     split: boolean;
     first: boolean;
     controls?: Snippet<[ChangedFile]>;
+    review?: PatchReview;
   }
-  let { file, diff, split, first, controls }: Props = $props();
+  let { file, diff, split, first, controls, review }: Props = $props();
 
-  let open = $state(true);
+  const reviewed = $derived(review?.fileAt(file.path));
+  const viewed = $derived(!!reviewed && !!review?.viewed(reviewed));
+  const within = $derived(!!reviewed && review?.cursor?.file === reviewed);
+  const current = $derived(within && !review?.cursor?.hunk);
+  let open = $derived(!viewed);
+  $effect(() => {
+    if (within && !current) open = true;
+  });
   const oneSided = $derived(file.op === 'delete' || (file.op === 'create' && !file.overwrites));
 
   // A patch may hold 200 large files: each is parsed for its colours only as it comes into view.
@@ -32,19 +43,27 @@
 </script>
 
 <div class="card" {@attach watch}>
-  <div class={['top row', { open }]}>
+  <div class={['top row', { open, current }]} {@attach current && bringIntoView}>
     <button class="head row grow" aria-expanded={open} onclick={() => (open = !open)}>
       {#if open}<ChevronDown />{:else}<ChevronRight />{/if}
       <FileHeading {file} />
     </button>
     {@render controls?.(file)}
+    {#if review?.open && reviewed}<FileChoices {review} file={reviewed} />{/if}
   </div>
   {#if open}
     <div class="body">
       {#if diff?.pictures}<Pictures {diff} />{/if}
       {#if diff?.hunks}
         {const texts = $derived(seen ? diff.texts : undefined)}
-        <DiffView path={file.path} hunks={diff.hunks} {texts} split={split && !oneSided} eager={first} />
+        <DiffView
+          path={file.path}
+          hunks={diff.hunks}
+          {texts}
+          split={split && !oneSided}
+          eager={first}
+          {review}
+        />
       {:else if diff?.pictures}
         <!-- They say all. -->
       {:else if diff?.sizes}
@@ -72,6 +91,9 @@
   .top.open {
     border-bottom: 1px solid var(--line);
     border-radius: 6px 6px 0 0;
+  }
+  .top.current {
+    box-shadow: inset 3px 0 var(--accent);
   }
   .head {
     min-height: 34px;

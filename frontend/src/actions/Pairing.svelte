@@ -6,12 +6,11 @@
   import Text from '../ui/Text.svelte';
   import type { BodyProps } from './kinds';
 
-  let { action, onterms }: BodyProps = $props();
+  let { action, terms, onterms }: BodyProps = $props();
 
   const pairing = $derived(action.pairing);
   const asked = $derived(pairing?.tier ?? '');
-  let lowered = $state<string>();
-  const tier = $derived(lowered ?? asked);
+  const tier = $derived(terms.tier ?? asked);
   const offered = $derived(tiers.slice(0, rank(asked) + 1));
 </script>
 
@@ -40,7 +39,7 @@
       <Segmented
         label={t('pairing.tier')}
         options={offered.map((name) => [name, t(`tier.${name}`)])}
-        bind:value={() => tier, (chosen) => onterms({ tier: (lowered = chosen) })}
+        bind:value={() => tier, (chosen) => onterms({ tier: chosen })}
       />
     </div>
     <p class="muted">{named(`tier.${tier}`, 'reach')}</p>

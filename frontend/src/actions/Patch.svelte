@@ -1,35 +1,29 @@
 <script lang="ts">
-  import { hasHidden } from '../code/hidden';
   import { t } from '../i18n/index.svelte';
+  import Amendment from '../review/Amendment.svelte';
+  import Keys from '../review/Keys.svelte';
+  import PatchCautions from '../review/PatchCautions.svelte';
   import Claim from '../ui/Claim.svelte';
   import Note from '../ui/Note.svelte';
   import Text from '../ui/Text.svelte';
   import BothVersions from './BothVersions.svelte';
   import Changeset from './Changeset.svelte';
   import type { BodyProps } from './kinds';
-  import Notes from './Notes.svelte';
 
-  let { action }: BodyProps = $props();
+  let { action, review }: BodyProps = $props();
 
-  const files = $derived(action.patch?.files ?? []);
-  const runs = $derived(
-    (action.diffs ?? []).flatMap((diff) => diff.hunks ?? []).flatMap((h) => h.runs ?? []),
-  );
-  const hidden = $derived(
-    files.some(({ path }) => hasHidden(path)) ||
-      runs.some(
-        ({ kind, lines }) => kind === 'added' && lines?.some((l) => hasHidden(l.replace(/\r?\n?$/, ''))),
-      ),
-  );
+  const patch = $derived(action.patch);
 </script>
 
-{#if action.patch?.summary}
-  <Claim><h2 class="break"><Text value={action.patch.summary} /></h2></Claim>
+{#if patch}
+  {#if patch.summary}
+    <Claim><h2 class="break"><Text value={patch.summary} /></h2></Claim>
+  {/if}
+  {#each patch.diverged ?? [] as file (file.path)}<BothVersions {file} />{/each}
+  <PatchCautions {patch} />
+  {#if patch.left || patch.edited}<Note>{t('review.amended')}</Note>{/if}
+
+  <Changeset files={patch.files ?? []} diffs={action.diffs} {review} />
+  <Amendment {patch} />
+  <Keys {review} />
 {/if}
-
-{#each action.patch?.diverged ?? [] as file (file.path)}<BothVersions {file} />{/each}
-{#if action.patch?.sensitive}<Note tone="warn">{t('patch.sensitive')}</Note>{/if}
-{#if hidden}<Note tone="warn">{t('patch.hidden')}</Note>{/if}
-{#if action.patch}<Notes of={action.patch} grave="warn" />{/if}
-
-<Changeset {files} diffs={action.diffs} />

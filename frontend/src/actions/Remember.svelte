@@ -2,12 +2,17 @@
 <script lang="ts">
   import type { BodyProps } from './kinds';
 
-  let { label, help, onterms }: { label: string; help: string } & Pick<BodyProps, 'onterms'> = $props();
+  let {
+    label,
+    help,
+    terms,
+    onterms,
+  }: { label: string; help: string } & Pick<BodyProps, 'terms' | 'onterms'> = $props();
 </script>
 
 <div>
   <label class="row">
-    <input type="checkbox" onchange={(event) => onterms({ remember: event.currentTarget.checked })} />
+    <input type="checkbox" bind:checked={() => !!terms.remember, (remember) => onterms({ remember })} />
     {label}
   </label>
   <p class="muted small">{help}</p>

@@ -32,7 +32,9 @@
         })}
       </span>
     {/if}
-    {#if action.reason}<q><Text value={action.reason} /></q>{/if}
+    {#if action.reason ?? action.note}<q>
+        <Text value={action.reason ?? action.note ?? ''} multiline />
+      </q>{/if}
   </p>
   {#if action.status === 'running' && action.kind === 'command'}
     <button class="button danger" onclick={cancel}><Square />{t('command.kill')}</button>

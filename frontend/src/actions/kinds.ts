@@ -7,6 +7,7 @@ import Terminal from '@lucide/svelte/icons/terminal';
 import type { Component } from 'svelte';
 import type { Action } from '../api/types.gen';
 import { t } from '../i18n/index.svelte';
+import type { PatchReview } from '../review/patchReview.svelte';
 import Call from '../servers/Call.svelte';
 import type { Icon } from '../ui/types';
 import Command from './Command.svelte';
@@ -25,8 +26,10 @@ export interface Terms {
 
 export interface BodyProps {
   action: Action;
-  /** Sets the terms of the approval. */
+  /** The terms of the approval. They stay with the action until it is decided. */
+  terms: Terms;
   onterms: (terms: Terms) => void;
+  review: PatchReview;
 }
 
 export interface Kind {

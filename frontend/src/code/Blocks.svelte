@@ -9,8 +9,10 @@
     rowHeight?: number;
     /** Draw the first block at once, without waiting to learn whether it is in view. */
     eager?: boolean;
+    /** The indexes of rows that are drawn wherever the view is, so that it can be scrolled to them. */
+    pinned?: number[];
   }
-  let { items, row, rowHeight = 20, eager = false }: Props = $props();
+  let { items, row, rowHeight = 20, eager = false, pinned = [] }: Props = $props();
 
   const size = 40;
   const count = $derived(Math.ceil(items.length / size));
@@ -37,7 +39,9 @@
 </script>
 
 {#each { length: count }, index (index)}
-  {const drawn = $derived(near[index] ?? (eager && index === 0))}
+  {const drawn = $derived(
+    (near[index] ?? (eager && index === 0)) || pinned.some((row) => Math.floor(row / size) === index),
+  )}
   {const height = $derived(measured[index] ?? Math.min(size, items.length - index * size) * rowHeight)}
   <div data-block={index} style:height={drawn ? undefined : `${height}px`} {@attach watch}>
     {#if drawn}

@@ -6,6 +6,8 @@ export interface Line {
   text: string;
   before?: number;
   after?: number;
+  /** The index of its hunk, unless it lies between two. */
+  hunk?: number;
   /** The line that this one replaces, or is replaced by. */
   twin?: Line;
   crlf?: boolean;
@@ -39,12 +41,13 @@ function content(raw: string): Pick<Line, 'text' | 'crlf'> {
 export function numberLines(given: ChangeHunk[]): Diff {
   let before = 1;
   let after = 1;
-  const hunks = given.map((hunk): Hunk => {
+  const hunks = given.map((hunk, index): Hunk => {
     const gap = { before, after, count: hunk.old - before };
     [before, after] = [hunk.old, hunk.new];
     const lines = (hunk.runs ?? []).flatMap(({ kind, lines }) =>
       (lines ?? []).map((raw): Line => ({
         kind: kind as Line['kind'],
+        hunk: index,
         ...(raw.endsWith('\n') ? content(raw.slice(0, -1)) : { text: raw, unterminated: true }),
         before: kind === 'added' ? undefined : before++,
         after: kind === 'removed' ? undefined : after++,
@@ -90,11 +93,21 @@ export function fill(gap: Gap, source: string[]): Line[] {
     .map((raw, i) => ({ kind: 'same', ...content(raw), before: gap.before + i, after: gap.after + i }));
 }
 
-/** A row of the view: a line, two lines side by side, or the folded middle of a gap. */
-export type Row = { line: Line } | { pair: Pair } | { gap: Gap; folded: number };
+/** A row of the view: a line, two lines side by side, the folded middle of a gap, or what frames a hunk. */
+export type Row =
+  { line: Line } | { pair: Pair } | { gap: Gap; folded: number } | { head: number } | { editor: number };
+
+/** Gives the rows of the hunk with this index. `rowsOf` lays lines out. */
+export type Framing = (index: number, lines: Line[], rowsOf: (lines: Line[]) => Row[]) => Row[];
 
 /** Lays a diff out. `opened` says, by a gap's first line, how many of its lines show beside each hunk. */
-export function layOut(diff: Diff, source: string[], opened: Record<number, number>, split: boolean): Row[] {
+export function layOut(
+  diff: Diff,
+  source: string[],
+  opened: Record<number, number>,
+  split: boolean,
+  frame: Framing = (_, lines, rowsOf) => rowsOf(lines),
+): Row[] {
   const rowsOf = (lines: Line[]): Row[] =>
     split ? sideBySide(lines).map((pair) => ({ pair })) : lines.map((line) => ({ line }));
 
@@ -112,6 +125,6 @@ export function layOut(diff: Diff, source: string[], opened: Record<number, numb
   }
 
   return diff.hunks
-    .flatMap((hunk, i) => context(hunk.gap, i > 0, true).concat(rowsOf(hunk.lines)))
+    .flatMap((hunk, i) => context(hunk.gap, i > 0, true).concat(frame(i, hunk.lines, rowsOf)))
     .concat(context({ ...diff.rest, count: source.length + 1 - diff.rest.before }, true, false));
 }

@@ -4,13 +4,12 @@
   import { t } from '../i18n/index.svelte';
   import Segmented from '../ui/Segmented.svelte';
 
-  let { onterms }: Pick<BodyProps, 'onterms'> = $props();
+  let { terms, onterms }: Pick<BodyProps, 'terms' | 'onterms'> = $props();
 
   const spans = ['once', 'grant', 'project'] as const;
-  let span = $state<(typeof spans)[number]>('once');
+  const span: (typeof spans)[number] = $derived(terms.always ? 'project' : terms.remember ? 'grant' : 'once');
 
   function choose(chosen: typeof span) {
-    span = chosen;
     onterms({ remember: chosen === 'grant', always: chosen === 'project' });
   }
 </script>

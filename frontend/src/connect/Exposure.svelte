@@ -15,6 +15,7 @@
   import { rank } from './scope';
   import ScopePicker from './ScopePicker.svelte';
   import Survey from './Survey.svelte';
+  import TaskBox from './TaskBox.svelte';
 
   const name = $derived(plain(bridge.status?.workspace?.name ?? ''));
   const external = $derived(
@@ -45,6 +46,7 @@
   >
     {#if connecting.asking.choose}
       <ScopePicker bind:tier={connecting.tier} bind:commands={connecting.commands} />
+      <TaskBox />
     {/if}
     {#if !bridge.connected}
       <ul class="stack">

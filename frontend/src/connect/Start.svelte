@@ -8,6 +8,7 @@
   import { connecting } from './connecting.svelte';
   import ScopePicker from './ScopePicker.svelte';
   import Step from './Step.svelte';
+  import TaskBox from './TaskBox.svelte';
 
   const later = $derived(bridge.root ? 'next' : 'ahead');
 </script>
@@ -38,6 +39,7 @@
     <ScopePicker bind:tier={connecting.tier} bind:commands={connecting.commands} />
   </Step>
   <Step number={3} title={t('start.connect')} stage={later}>
+    <TaskBox />
     <div class="row wrap">
       <button
         class="button primary"

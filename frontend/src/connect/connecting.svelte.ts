@@ -6,6 +6,7 @@ import { bridge } from '../state/bridge.svelte';
 import { keep } from '../state/kept.svelte';
 import { view } from '../state/view.svelte';
 import { toasts } from '../ui/toasts.svelte';
+import { task } from './task.svelte';
 
 /** The way from a chosen tier to a prompt on the clipboard. */
 class Connecting extends Attempt {
@@ -56,6 +57,7 @@ class Connecting extends Attempt {
       grant_ttl: this.minutes ? `${this.minutes}m` : '',
       language: language(),
       continue: this.predecessor,
+      task: task.value,
     };
     view.tab = 'pending';
     view.reviewing = undefined;
@@ -63,6 +65,7 @@ class Connecting extends Attempt {
       const invitation = await (bridge.connected
         ? api.Pair(request)
         : api.Connect({ ...request, confirm: true }));
+      task.value = '';
       this.#latest = { invitation, copied: await platform.copy(invitation.prompt) };
     });
     await this.#report();

@@ -11,6 +11,7 @@ import navigation from './messages/navigation';
 import remembered from './messages/remembered';
 import project from './messages/project';
 import secrets from './messages/secrets';
+import review from './messages/review';
 import servers from './messages/servers';
 import settings from './messages/settings';
 import shell from './messages/shell';
@@ -29,6 +30,7 @@ export const messages = {
   ...continuity,
   ...actions,
   ...commands,
+  ...review,
   ...history,
   ...settings,
   ...controls,

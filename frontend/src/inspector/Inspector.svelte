@@ -1,5 +1,6 @@
 <script lang="ts">
   import { t } from '../i18n/index.svelte';
+  import Messages from '../messages/Messages.svelte';
   import { bridge } from '../state/bridge.svelte';
   import { view } from '../state/view.svelte';
   import Scroll from '../ui/Scroll.svelte';
@@ -26,9 +27,12 @@
       <section><p class="muted">{t('inspector.none')}</p></section>
     {/if}
     {#each reporting as grant (grant.id)}<Progress {grant} />{/each}
-    {#if !subject && view.tab === 'pending' && bridge.connected}<Keys />{/if}
+    {#if view.tab === 'pending' && (subject?.kind === 'action' ? subject.action.status === 'pending' : bridge.connected)}
+      <Keys ofPatch={subject?.kind === 'action' && subject.action.kind === 'patch'} />
+    {/if}
   </div>
 </Scroll>
+<Messages />
 
 <style>
   h2 {

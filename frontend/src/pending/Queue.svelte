@@ -1,18 +1,17 @@
 <!-- @component What waits or runs, oldest first. Its height is fixed, so an arrival moves nothing below it. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { SvelteMap } from 'svelte/reactivity';
   import { kindOf } from '../actions/kinds';
   import type { Action } from '../api/types.gen';
   import { plain } from '../code/hidden';
-  import { toneOf } from '../events/describe';
-  import { askerOf } from '../grants/name';
-  import { named, t } from '../i18n/index.svelte';
+  import { t } from '../i18n/index.svelte';
+  import { cautions } from '../review/decide';
+  import { draftOf } from '../review/draft.svelte';
   import { bridge } from '../state/bridge.svelte';
   import { view } from '../state/view.svelte';
   import { isShortcut } from '../ui/keys';
-  import Text from '../ui/Text.svelte';
   import ApproveSeveral from './ApproveSeveral.svelte';
+  import Card from './Card.svelte';
   import { review } from './review.svelte';
 
   // An action that has ended keeps its place while it is open or the pointer is here: nothing slides under it.
@@ -26,14 +25,17 @@
     cards = [...kept.map((card) => current.get(card.id) ?? card), ...arrived];
   });
 
-  /** The digest that each action had when it was ticked. If it is computed again, the tick is gone. */
-  const ticks = new SvelteMap<string, string>();
   const tickable = $derived(
     bridge.actions.filter(
       ({ status, traits, patch }) => status === 'pending' && traits.in_batches && !patch?.stale,
     ),
   );
-  const ticked = $derived(tickable.filter(({ id, digest }) => ticks.get(id) === digest));
+  /** Whatever carries a warning is opened, as it is now, before it can go in a batch. */
+  const unread = (action: Action) => cautions(action) > 0 && draftOf(action.id).opened !== action.digest;
+  // A tick is for the digest that the action had. If its lines change, the tick is gone.
+  const ticked = $derived(
+    tickable.filter((action) => draftOf(action.id).ticked === action.digest && !unread(action)),
+  );
   let batch = $state.raw<Action[]>();
 
   function shortcut(event: KeyboardEvent) {
@@ -44,7 +46,14 @@
     if (event.key === 'x' && open) tick(open, !ticked.includes(open));
   }
 
-  const tick = ({ id, digest }: Action, on: boolean) => (on ? ticks.set(id, digest) : ticks.delete(id));
+  const tick = ({ id, digest }: Action, on: boolean) => (draftOf(id).ticked = on ? digest : '');
+
+  let now = $state(Date.now());
+  $effect(() => {
+    const clock = setInterval(() => (now = Date.now()), 20_000);
+    return () => clearInterval(clock);
+  });
+
   const reveal = (card: HTMLElement) => card.scrollIntoView({ inline: 'nearest', block: 'nearest' });
 </script>
 
@@ -59,26 +68,22 @@
     onwheel={(event) => (event.currentTarget.scrollLeft += event.deltaY)}
   >
     {#each cards as action (action.id)}
-      {const { icon: Art, headline } = $derived(kindOf(action.kind))}
+      {const { headline } = $derived(kindOf(action.kind))}
       {const open = $derived(action.id === view.reviewing)}
       <li class={['card row', { open }]} {@attach open && reveal}>
-        <button class="grow" aria-current={open} onclick={() => (view.reviewing = action.id)}>
-          <span class="clip title"><Text value={headline(action)} /></span>
-          <span class="row small muted">
-            <Art />
-            {#if !current.has(action.id)}
-              {t('queue.ended')}
-            {:else if action.status !== 'pending'}
-              <span class="clip toned {toneOf(action.status)}">{named('status', action.status)}</span>
-            {:else}
-              <span class="clip">{named('kind', action.kind)} · <Text value={askerOf(action)} /></span>
-            {/if}
-          </span>
+        <button
+          class="grow"
+          aria-current={open}
+          title={tickable.includes(action) && unread(action) ? t('queue.openFirst') : undefined}
+          onclick={() => (view.reviewing = action.id)}
+        >
+          <Card {action} ended={!current.has(action.id)} {now} />
         </button>
         {#if tickable.includes(action)}
           <input
             type="checkbox"
             aria-label={t('queue.tick', { title: plain(headline(action)) })}
+            disabled={unread(action)}
             bind:checked={() => ticked.includes(action), (on) => tick(action, on)}
           />
         {/if}
@@ -99,7 +104,7 @@
     display: flex;
     flex: none;
     align-items: center;
-    height: 68px;
+    height: 86px;
     border-bottom: 1px solid var(--line);
     background: var(--pane);
   }
@@ -116,9 +121,9 @@
   }
   li {
     flex: none;
-    width: 200px;
-    height: 47px;
-    padding-right: 10px;
+    position: relative;
+    width: 264px;
+    height: 65px;
     background: var(--page);
   }
   li:hover {
@@ -129,17 +134,15 @@
     box-shadow: 0 0 0 1px var(--accent);
   }
   li button {
-    padding: 3px 0 3px 10px;
+    padding: 3px 10px;
   }
-  li .row {
-    gap: 5px;
+  input {
+    position: absolute;
+    top: 7px;
+    right: 9px;
   }
-  li :global(.lucide) {
-    width: 13px;
-    height: 13px;
-  }
-  .title {
-    display: block;
-    font-weight: 500;
+  input:disabled {
+    border-style: dashed;
+    pointer-events: none; /* a click goes to the card, and opens it */
   }
 </style>

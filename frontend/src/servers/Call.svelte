@@ -12,7 +12,7 @@
   import Problem from '../ui/Problem.svelte';
   import Text from '../ui/Text.svelte';
 
-  let { action, onterms }: BodyProps = $props();
+  let { action, terms, onterms }: BodyProps = $props();
 
   const call = $derived(action.call);
   const answered = $derived(action.status === 'done' || action.status === 'failed');
@@ -38,7 +38,7 @@
 
 {#if action.status === 'pending'}
   <Note tone="warn">{t('call.reach')}</Note>
-  <Remember label={t('call.remember')} help={t('call.remember.help')} {onterms} />
+  <Remember label={t('call.remember')} help={t('call.remember.help')} {terms} {onterms} />
 {/if}
 
 <Problem fault={answer.fault} />

@@ -1,10 +1,13 @@
 <script lang="ts">
+  import MessageSquare from '@lucide/svelte/icons/message-square';
   import PanelRight from '@lucide/svelte/icons/panel-right';
   import Gear from '@lucide/svelte/icons/settings';
   import { t } from '../i18n/index.svelte';
+  import { wanted } from '../messages/outbox.svelte';
   import { bridge } from '../state/bridge.svelte';
   import { view } from '../state/view.svelte';
   import IconButton from '../ui/IconButton.svelte';
+  import { isShortcut } from '../ui/keys';
   import Lazy from '../ui/Lazy.svelte';
   import { tabs, type Tab, type View } from './tabs';
 
@@ -22,7 +25,21 @@
     document.getElementById(`tab-${next}`)?.focus();
   }
 
+  function speak() {
+    inspector = wanted.focus = true;
+  }
+
   function shortcut(event: KeyboardEvent) {
+    if (
+      event.key === 'm' &&
+      isShortcut(event) &&
+      !event.ctrlKey &&
+      !event.metaKey &&
+      bridge.grants.length > 0
+    ) {
+      event.preventDefault();
+      speak();
+    }
     if (!(event.ctrlKey || event.metaKey) || document.querySelector('dialog[open]')) return;
     const next = event.key === ',' ? 'settings' : names[Number(event.key) - 1];
     if (!next) return;
@@ -49,6 +66,11 @@
       </button>
     {/each}
   </div>
+  {#if !inspector && bridge.grants.length > 0}<IconButton
+      icon={MessageSquare}
+      label={t('messages.open')}
+      onclick={speak}
+    />{/if}
   <IconButton
     icon={Gear}
     label={t('tab.settings')}

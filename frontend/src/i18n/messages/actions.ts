@@ -8,12 +8,8 @@ export default {
   'queue.approve': ['Approve {n} selected…', '批准所选 {n} 项…'],
   'several.title': ['Approve {n} patch?|Approve {n} patches?', '批准 {n} 个补丁？'],
   'several.text': [
-    'They are approved in this order. If one changes a file that a later one touches, the later one is computed again and shown to you anew.',
-    '将按以下顺序批准。如果前面的补丁改动了后面补丁涉及的文件，后者会重新计算并再次请你审阅。',
-  ],
-  'several.passedOver': [
-    '{n} patch was not written: it changed or failed meanwhile. See Pending and Activity.|{n} patches were not written: they changed or failed meanwhile. See Pending and Activity.',
-    '有 {n} 个补丁未写入：它们在此期间发生了变化或执行失败。请查看“待处理”和“活动”。',
+    'They are approved in this order. If one changes lines that a later one shows, the later one waits for you to look again.',
+    '将按以下顺序批准。如果前面的补丁改动了后面补丁所显示的行，后者会留下来等你重新审阅。',
   ],
   'several.approve': ['Approve all', '全部批准'],
   'pending.none': ['Nothing waits for you', '没有待处理的请求'],
@@ -29,18 +25,18 @@ export default {
 
   'decision.approve': ['Approve', '批准'],
   'decision.deny': ['Deny', '拒绝'],
-  'decision.reason': ['If you deny it, tell the agent why', '如果拒绝，可以告诉智能体原因'],
+  'decision.reason': ['Tell the agent why, then press Enter to deny', '告诉智能体原因，按 Enter 拒绝'],
   'decision.revised': [
-    'Another patch changed these files, so this one was computed again. Look it over anew.',
-    '另一个补丁改动了这些文件，因此本补丁已重新计算。请重新审阅。',
+    'Its files or the branch changed, so it was computed again. Look it over anew.',
+    '相关文件或分支发生了变化，补丁已重新计算。请重新审阅。',
   ],
   'decision.stale': [
     'Changed on disk since this was proposed: {paths}.',
     '提交之后，这些文件在磁盘上已被改动：{paths}。',
   ],
   'decision.stale.next': [
-    'It can no longer be applied. Deny it, and the agent can propose it again.',
-    '补丁已无法应用。请拒绝，智能体可以重新提交。',
+    'It no longer fits. Take that change back, or deny it and the agent can propose it again.',
+    '补丁已无法套用。可以撤回那次改动，或拒绝补丁让智能体重新提交。',
   ],
   'decision.once': [
     'It was approved this once, but could not be allowed for good.',

@@ -1,0 +1,29 @@
+import { api } from '../api';
+import type { Action } from '../api/types.gen';
+import { answerOf, type Answer } from './answer';
+import { draftOf, forget } from './draft.svelte';
+import { reviewFile } from './hunks';
+
+/** What the draft of an action comes to. The action must have come with its diffs. */
+export const answerFor = (action: Action): Answer =>
+  answerOf(draftOf(action.id), action.kind === 'patch' ? (action.diffs ?? []).map(reviewFile) : []);
+
+/** Approves an action as it was shown, with all that its draft holds. If it goes on waiting, so does the draft. */
+export async function approve({ id, digest }: Action, { only, edits, comments }: Answer): Promise<Action> {
+  const { terms, note } = draftOf(id);
+  const outcome = await api.Approve({ id, digest, ...terms, note, only, edits, comments });
+  if (outcome.status !== 'pending') forget(id);
+  return outcome;
+}
+
+export async function deny({ id }: Action, { comments }: Answer) {
+  await api.Deny({ id, reason: draftOf(id).note, comments });
+  forget(id);
+}
+
+/** Whether an approval has been taken up, rather than failed or sent back. */
+export const tookEffect = ({ status }: Action) => ['approved', 'running', 'done'].includes(status);
+
+/** How many things about an action a person should see before approving it. */
+export const cautions = ({ warnings = [], patch }: Action) =>
+  warnings.length + (patch?.warnings?.length ?? 0) + Number(!!patch?.sensitive) + Number(!!patch?.hidden);
