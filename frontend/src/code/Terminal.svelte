@@ -57,6 +57,8 @@
   const cursorRow = () =>
     terminal.element?.querySelector('.xterm-rows')?.children[terminal.buffer.active.cursorY];
 
+  const follow = () => fixed && cursorRow()?.scrollIntoView({ block: 'nearest', inline: 'start' });
+
   function inSight(row: Element | undefined) {
     const pane = row?.closest('.scroll')?.getBoundingClientRect();
     return !row || !pane || row.getBoundingClientRect().top < pane.bottom;
@@ -66,12 +68,14 @@
   const output = live(['output', 'actions'], async () => {
     const { base64, next, columns, rows } = await api.Output({ id, offset });
     if (fixed) terminal.resize(columns, rows);
-    const following = fixed && (offset === 0 || inSight(cursorRow()));
+    const following = offset === 0 || inSight(cursorRow());
     offset = next;
     await new Promise<void>((drawn) => terminal.write(bytesOf(base64), drawn));
-    if (following) cursorRow()?.scrollIntoView({ block: 'nearest', inline: 'start' });
+    if (following) follow();
   });
 </script>
+
+<svelte:window onresize={follow} />
 
 <Problem fault={output.fault} tone="neutral" />
 <div class="frame"><div class={['screen', { fixed }]} {@attach show}></div></div>

@@ -7,11 +7,11 @@
   import { connecting } from '../connect/connecting.svelte';
   import { when } from '../i18n/format';
   import { t } from '../i18n/index.svelte';
+  import EndButton from '../shell/EndButton.svelte';
   import { bridge } from '../state/bridge.svelte';
   import { view } from '../state/view.svelte';
   import Empty from '../ui/Empty.svelte';
   import Scroll from '../ui/Scroll.svelte';
-  import { toasts } from '../ui/toasts.svelte';
   import Access from './Access.svelte';
   import { nameOf } from './name';
 
@@ -21,7 +21,13 @@
 </script>
 
 {#snippet revoke(id: string)}
-  <button class="button small danger" onclick={() => toasts.watch(api.Revoke(id))}>{t('revoke')}</button>
+  <EndButton
+    class="button small danger"
+    verb={t('revoke')}
+    question={t('revoke.ask')}
+    cancels={bridge.actions.filter(({ owner_id }) => owner_id === id)}
+    onend={() => api.Revoke(id)}
+  />
 {/snippet}
 
 {#if bridge.root}
@@ -30,13 +36,14 @@
     <button class="button" disabled={bridge.status?.stopped} onclick={() => connecting.ask(true)}>
       {t(bridge.connected ? 'pair.more' : 'connect.more')}
     </button>
-    <button
+    <EndButton
       class="button danger"
       disabled={remote.length + codes.length === 0}
-      onclick={() => toasts.watch(api.RevokeAll())}
-    >
-      {t('revoke.all')}
-    </button>
+      verb={t('revoke.all')}
+      question={t('revoke.all.ask')}
+      cancels={bridge.actions}
+      onend={api.RevokeAll}
+    />
   </div>
   <Scroll label={t('tab.grants')}>
     <div class="stack padded">

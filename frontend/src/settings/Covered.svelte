@@ -4,8 +4,14 @@
   import { explain, t } from '../i18n/index.svelte';
   import Text from '../ui/Text.svelte';
 
-  let { patterns, partial, exempt }: { patterns: WorkspaceCovered[]; partial?: boolean; exempt: boolean } =
-    $props();
+  interface Props {
+    /** Each has its row at once, so that nothing moves under the pointer when the counts arrive. */
+    patterns: string[];
+    counts: WorkspaceCovered[];
+    partial?: boolean;
+    exempt: boolean;
+  }
+  let { patterns, counts, partial, exempt }: Props = $props();
 
   function count(n: number) {
     if (partial) return t('covers.atLeast', { n });
@@ -18,12 +24,15 @@
 
 {#if patterns.length > 0}
   <ul class="small">
-    {#each patterns as { pattern, files, error }, i (i)}
+    {#each patterns as pattern, i (i)}
+      {const { files, error }: Partial<WorkspaceCovered> = $derived(
+        counts.find((counted) => counted.pattern === pattern) ?? {},
+      )}
       <li class="row">
         <span class="mono grow clip"><Text value={pattern} exact /></span>
         {#if error}
           <span class="bad toned"><Text value={explain(error).message} /></span>
-        {:else}
+        {:else if files !== undefined}
           <span class={['badge', { warn: files === 0 && !partial }]}>{count(files)}</span>
         {/if}
       </li>

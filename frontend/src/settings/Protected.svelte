@@ -36,7 +36,8 @@
       bind:items={draft.values.protected[list]}
     />
     <Covered
-      patterns={coverage.value?.[list] ?? []}
+      patterns={(bridge.root && draft.values.protected[list]) || []}
+      counts={coverage.value?.[list] ?? []}
       partial={coverage.value?.partial}
       exempt={list === 'exempt'}
     />

@@ -9,9 +9,8 @@
   import { named, t } from '../i18n/index.svelte';
   import { bridge } from '../state/bridge.svelte';
   import { view } from '../state/view.svelte';
-  import Confirm from '../ui/Confirm.svelte';
   import { toasts } from '../ui/toasts.svelte';
-  import Cancelled from './Cancelled.svelte';
+  import EndButton from './EndButton.svelte';
 
   const tones: Record<string, string> = {
     online: 'good',
@@ -37,12 +36,6 @@
     ),
   );
   let asking = $state(false);
-  let disconnecting = $state(false);
-
-  function disconnect() {
-    if (remoteWork.length > 0) disconnecting = true;
-    else void toasts.watch(api.Disconnect());
-  }
 </script>
 
 <div class="bar row">
@@ -67,9 +60,13 @@
     <ScopeBadge tier={local.tier} commands={local.commands} local />
   {/if}
   {#if bridge.connected}
-    <button class="button small" onclick={disconnect}>
-      {t('disconnect')}
-    </button>
+    <EndButton
+      class="button small"
+      verb={t('disconnect')}
+      question={t('disconnect.ask')}
+      cancels={remoteWork}
+      onend={api.Disconnect}
+    />
   {:else if !stopped && (view.tab !== 'pending' || view.reviewing)}
     <button class="button small" disabled={!bridge.root} onclick={() => connecting.ask(true)}>
       {t('connect.more')}
@@ -89,20 +86,6 @@
   </button>
 {/snippet}
 
-{#if disconnecting}
-  <Confirm
-    title={t('disconnect.ask')}
-    verb={t('disconnect')}
-    danger
-    onconfirm={api.Disconnect}
-    onclose={() => (disconnecting = false)}
-  >
-    <ul class="bulleted">
-      <li>{t('live.remote')}</li>
-      <Cancelled actions={remoteWork} />
-    </ul>
-  </Confirm>
-{/if}
 {#if asking}<Unattended onclose={() => (asking = false)} />{/if}
 
 <style>

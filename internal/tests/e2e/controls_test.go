@@ -69,10 +69,16 @@ func TestSettingsDoWhatTheyShow(t *testing.T) {
 	terminal := agent.Call("run_command", hosttest.Args{"command": "seq 90; echo last-$((1+1)); cat", "terminal": true, "wait": 0})
 	s.click("seq 90")
 	s.operate("Approve", object{"id": terminal.ID}, nil)
-	s.until(`[...document.querySelectorAll(".xterm-rows > div")].some((row) => {
+	const inSight = `[...document.querySelectorAll(".xterm-rows > div")].some((row) => {
 		const box = row.getBoundingClientRect();
 		return row.innerText.includes("last-2") && document.elementFromPoint(box.left + 5, box.top + box.height / 2)?.closest(".xterm");
-	})`)
+	})`
+	s.until(inSight)
+	s.resize(fullWidth, fullHeight)
+	s.await("probe.frame()", nil)
+	s.resize(leastWidth, leastHeight)
+	s.await("probe.frame()", nil)
+	s.until(inSight)
 	s.look("terminal-tail")
 }
 
@@ -143,6 +149,10 @@ func TestFoldersAndTheConnectionDoWhatTheyShow(t *testing.T) {
 	p.click("Disconnect")
 	p.see("1 waiting request is cancelled")
 	p.look("disconnecting")
+	p.press("Escape")
+	p.click("Grants")
+	p.click("Revoke")
+	p.see("Revoke its access and end its work?", "1 waiting request is cancelled")
 	p.press("Escape")
 
 	t.Log("the top bar doesn't stay Online when the bridge has died")

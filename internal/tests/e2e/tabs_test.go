@@ -38,8 +38,8 @@ func TestTabs(t *testing.T) {
 
 	t.Log("Activity")
 	s.click("Activity")
-	s.see("Listed docs", "Searched ErrTrailingComma", "Read .env Refused", "Rewording the writer's comments", "Run the tests")
-	s.click("Read .env")
+	s.see("Listed docs", "Searched ErrTrailingComma", "Read, refused .env", "Rewording the writer's comments", "Run the tests")
+	s.click("Read, refused .env")
 	s.see("As recorded")
 	s.look("activity")
 	s.click("Patch writer.go")

@@ -5,7 +5,8 @@ export default {
   'link.lost': ['Not answering', '没有响应'],
   'folder.already': ['That folder is open already.', '该文件夹已经打开。'],
   'disconnect.ask': ['Disconnect and end the agents’ work?', '断开连接并结束智能体的工作？'],
-  'live.remote': ['Every remote agent loses its access.', '所有远程智能体都会失去访问权。'],
+  'revoke.ask': ['Revoke its access and end its work?', '吊销它的访问权并结束它的工作？'],
+  'revoke.all.ask': ['Revoke all access and end all work?', '吊销全部访问权并结束所有工作？'],
   'settings.localTier.cancels': [
     'Saving this ends what local clients have under way.',
     '保存后，本机客户端进行中的工作将被结束。',

@@ -81,7 +81,7 @@ export default {
 
   'tool.bridge_health': ['Checked in', '查看概况'],
   'tool.list_directory': ['Listed', '列出目录'],
-  'tool.find_files': ['Found files', '查找文件'],
+  'tool.find_files': ['Looked for files', '查找文件'],
   'tool.search_files': ['Searched', '搜索'],
   'tool.read_files': ['Read', '读取'],
   'tool.edit_files': ['Edit', '编辑'],
