@@ -9,6 +9,7 @@ const elsewhere = {
   'an agent, as the refusal of its call': [
     /^tools\/|^change\/(patch|slip)\/|^change\/edit\/(masked|plan|queue|warnings)\./,
     /^workspace\/(search\/|page\.|read\.|mask\/restore\.)|^extension\/tasks\/hold\./,
+    /^workspace\/(document\/|git\/(git|history|report|revision|run)\.)/,
     /^command\/(input|shell\/(input|runner|shell))\./,
     /^extension\/lsp\/(diagnostics|document|errors|lsp|query|rename|session)\./,
   ],

@@ -122,7 +122,7 @@ export default {
   ],
   'file.shown': ['Shown', '已发给智能体'],
   'file.refused': ['Refused', '已拒绝访问'],
-  'file.proposed': ['Patch proposed', '提交了补丁'],
+  'file.proposed': ['Named in a request', '出现在请求中'],
   'file.changed': ['Changed', '已修改'],
   'file.ran': ['Changed while a command ran', '在命令运行期间变更'],
   'file.restored': ['Change undone', '修改已撤销'],
