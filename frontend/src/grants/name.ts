@@ -8,9 +8,15 @@ const local = 'Local clients';
  * What to call the agent of a grant. Its name is its own claim, which another may make too, so the end of the
  * grant's id goes with it. An agent that is still pairing has no id yet.
  */
-export function nameOf({ name, id }: { name: string; id?: string }): string {
-  if (!id) return plain(name);
-  return name === local ? t('grants.local') : `${plain(name)} #${id.slice(-4)}`;
+export function partsOf({ name, id }: { name: string; id?: string }): { name: string; tag?: string } {
+  if (id && name === local) return { name: t('grants.local') };
+  return { name: plain(name), tag: id && `#${id.slice(-4)}` };
+}
+
+/** Those parts as one text. */
+export function nameOf(agent: { name: string; id?: string }): string {
+  const { name, tag } = partsOf(agent);
+  return tag ? `${name} ${tag}` : name;
 }
 
 /** What to call the agent that asked for an action. */

@@ -5,7 +5,7 @@
   import { kindOf } from '../actions/kinds';
   import type { Action } from '../api/types.gen';
   import { toneOf } from '../events/describe';
-  import { askerOf } from '../grants/name';
+  import AgentName from '../grants/AgentName.svelte';
   import { named, t } from '../i18n/index.svelte';
   import { cautions } from '../review/decide';
   import Text from '../ui/Text.svelte';
@@ -46,7 +46,7 @@
   {:else if action.status !== 'pending'}
     <span class="clip grow toned {toneOf(action.status)}">{named('status', action.status)}</span>
   {:else}
-    <span class="clip"><Text value={askerOf(action)} /></span>
+    <AgentName name={action.agent} id={action.run_id} />
     <span class="age grow">· {minutes < 1 ? t('queue.now') : t('queue.age', { n: minutes })}</span>
   {/if}
   {#if action.patch?.stale}

@@ -118,6 +118,11 @@
     font-weight: 500;
     outline-offset: -4px;
   }
+  @container (width < 760px) {
+    [role='tab'] {
+      padding: 0 6px;
+    }
+  }
   [role='tab']:hover,
   [aria-selected='true'] {
     color: var(--text);
