@@ -59,9 +59,9 @@ var (
 	errTwoKeys = fault.Define(fault.Invalid, "gateway.model_two_keys",
 		"The model {value} has both a key and a variable for one.", "Give one of them.")
 	errExtra = fault.Define(fault.Invalid, "gateway.model_extra",
-		"The extra fields are not a JSON object: {cause}.", "Write them as in {\"temperature\": 0.2}.")
+		"That is not a JSON object.", "Write the fields as in {\"temperature\": 0.2}.")
 	errExtraField = fault.Define(fault.Invalid, "gateway.model_extra_field",
-		"The field {value} can't be an extra one, because a task sets it.", "Take it out.")
+		"A task sets the field {value} itself.", "Take it out.")
 	errDeadline = fault.Define(fault.Invalid, "gateway.deadline_value",
 		"A deadline can't be {value} seconds.", "Use more than 0, and at most 86400.")
 )
@@ -112,7 +112,7 @@ func ParseExtra(text string) (extra map[string]any, _ error) {
 		return nil, nil
 	}
 	if err := json.Unmarshal([]byte(text), &extra); err != nil {
-		return nil, InField("extra", errExtra.Because(err))
+		return nil, InField("extra", errExtra)
 	}
 	return extra, nil
 }
