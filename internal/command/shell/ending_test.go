@@ -2,6 +2,8 @@ package shell
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"runtime"
 	"testing"
 	"time"
@@ -73,7 +75,7 @@ func TestABackgroundChildDoesNotHoldTheCall(t *testing.T) {
 	if result.ExitCode != 0 || result.Killed {
 		t.Errorf("got %+v", result)
 	}
-	wantText(t, text, "Background processes were ended with the command: shell.test")
+	wantText(t, text, "Background processes were ended with the command: "+filepath.Base(os.Args[0]))
 	witness.Await(1)
 	witness.WantDead()
 }
