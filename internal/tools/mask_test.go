@@ -9,8 +9,11 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/encoding"
+
 	"arenabridge/internal/host/hosttest"
 	"arenabridge/internal/operator"
+	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/settings"
 	"arenabridge/internal/workspace/mask/masktest"
@@ -129,6 +132,24 @@ func TestASecretThatACutWouldSplitIsHidden(t *testing.T) {
 	_, agent := startShell(t, files{"out": filler(32<<10-20) + token + filler(300<<10) + token + filler(32<<10-20)})
 	if got := agent.Call("run_command", args{"command": "cat out"}); masktest.Leaked(got.Text, token) != "" || len(masktest.Mask.FindAllString(got.Text, -1)) != 2 {
 		t.Errorf("got %q, want a mask on each side of the cut", strings.Fields(got.Text))
+	}
+}
+
+func TestNoEncodingDisguisesASecretInOutput(t *testing.T) {
+	token := masktest.New(1).Token()
+	_, agent := startShell(t, files{"out": "令" + token + " \n"})
+	for _, name := range []string{"utf-16le", "utf-16be", "gbk"} {
+		set, err := charset.Named(name)
+		hosttest.Check(t, err)
+		plain := agent.Call("run_command", args{"command": "cat out"}).ID
+		for _, got := range []hosttest.Result{
+			agent.Call("run_command", args{"command": "cat out", "encoding": name}), agent.Call("wait_for", args{"id": plain, "encoding": name}),
+		} {
+			printed, _ := encoding.ReplaceUnsupported(set.NewEncoder()).String(got.Text)
+			if masktest.Leaked(printed, token) != "" {
+				t.Errorf("in %s: got %q, want no part of the token", name, printed)
+			}
+		}
 	}
 }
 

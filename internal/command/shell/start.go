@@ -75,7 +75,7 @@ func (r *Runner) Start(ctx context.Context, req Request) (*Process, error) {
 	p.deadline = time.AfterFunc(p.limit, func() { kill(errTimedOut) })
 	p.connect(req.Terminal)
 	if p.mask = r.config.Mask; p.mask != nil {
-		p.log.Find = p.mask.FindInOutput
+		p.log.Find = p.mask.FindInDecoded(l.charset)
 	}
 	go func() {
 		if l.cell != nil && awaitReplacement(l.cell, tree.Done()) {

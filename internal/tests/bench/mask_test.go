@@ -31,7 +31,8 @@ func BenchmarkMask(b *testing.B) {
 	ours := serve(b, b.TempDir(), dir, open)
 	theirs := serve(b, b.TempDir(), dir, open, func(c *exec.Cmd) { c.Path = *unmasked })
 	ours.settle()
-	idle := ours.resident()
+	theirs.settle()
+	idle, theirIdle := ours.resident(), theirs.resident()
 	ourAgent, theirAgent := ours.local(), theirs.local()
 	// compare takes turns, so that whatever else the machine does falls on both alike.
 	compare := func(turns, inARow int, tool string, arguments func(n int) args) (r race) {
@@ -71,5 +72,5 @@ func BenchmarkMask(b *testing.B) {
 	flood := args{"command": "yes 'GET /api/v1/token 200 request=9f86d081884c7d659a2feaa0c55ad015' | head -c 300000000"}
 	compare(3, 1, "run_command", always(flood)).report("300 MB of output", 2)
 	row("Peak memory over that", fmt.Sprintf("%.0f MB against %.0f MB", ours.peak(), theirs.peak()), "≤ 1.15 ×", ours.peak() <= 1.15*theirs.peak())
-	row("Idle memory", fmt.Sprintf("%.0f MB", idle), "≤ 50 MB", idle <= 50)
+	row("Idle memory", fmt.Sprintf("%.0f MB against %.0f MB", idle, theirIdle), "≤ 50 MB", idle <= 50)
 }

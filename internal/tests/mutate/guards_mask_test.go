@@ -21,6 +21,7 @@ func init() {
 		{"no mask goes to another server", "tools/tool_servers.go", "mask.Count(string(exact)) > 0", "mask.Count() > 0", "extension/federation TestSecretsStayInTheKeyringAndOursStayWithUs"},
 		{"a hard link to a secret", "workspace/mask/project.go", "secret.stamp.SameFile(file.Stamp)", "secret.settled && false", mask + "TestAHardLinkToASecretFileIsSecret"},
 		{"half a secret is held back", "command/shell/output/log.go", "!ended {", "!ended && false {", "tools TestASecretThatIsPrintedInTwoHalvesIsHidden"},
+		{"output in a wrong encoding", "workspace/mask/output.go", "s.form == narrow", "false", "tools TestNoEncodingDisguisesASecretInOutput"},
 		{"a typed password", "platform/proc/echo_unix.go", "hides = err == nil &&", "hides = false && err == nil &&", records},
 		{"events are masked", "platform/ledger/event.go", `mask.Record(charset.Clip(text, limit+unmaskedRoom, ""))`, "text", records},
 		{"actions are masked", "action/store.go", "range masked {", "range attached {", records},
