@@ -53,7 +53,7 @@ func scan(text []byte) ([]Span, error) {
 		s.consider(len(text)-run, len(text))
 	}
 	for _, stretch := range s.stretches {
-		keys, err := providerKeys(string(text[stretch.Start:stretch.End]))
+		keys, err := verdicts.keysIn(text[stretch.Start:stretch.End])
 		if err != nil {
 			return nil, err
 		}
