@@ -2,11 +2,11 @@ version: "3"
 
 tasks:
   test:
-    desc: Run the MCP conformance suite, the official SDKs and the exactly-once test
+    desc: Run the MCP conformance suite, the official SDKs, the exactly-once test and the PDF tests
     deps: [install, { task: ":setup", vars: { FOR: test } }]
     cmds:
       - npm --prefix internal/tests/interop exec --no -- tsc --project internal/tests/interop
-      - go test -tags interop -count 1 ./internal/tests/interop {{.CLI_ARGS}}
+      - go test -tags interop -count 1 ./internal/tests/interop ./internal/workspace/document {{.CLI_ARGS}}
 
   install:
     internal: true

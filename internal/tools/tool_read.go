@@ -178,8 +178,9 @@ func present(page workspace.Page, numbered bool, about string) string {
 	if page.Encoding != "utf-8" {
 		facts = append(facts, page.Encoding)
 	}
+	whole := "the file"
 	if about != "" {
-		facts = append([]string{about}, facts...)
+		facts, whole = append([]string{about}, facts...), "this text"
 	}
 	if numbered {
 		page.Text = withLineNumbers(page.Text, page.FirstLine)
@@ -189,9 +190,9 @@ func present(page workspace.Page, numbered bool, about string) string {
 		invalid = fmt.Sprintf("[This file is not valid %s, so some bytes show as \\uFFFD. Pass its real encoding, such as encoding: \"gbk\".]", page.Encoding)
 	}
 	if page.Truncated {
-		more = fmt.Sprintf("[Cut; the file has %d bytes. Go on with start_line %d.]", page.Size, page.NextLine)
+		more = fmt.Sprintf("[Cut; %s has %d bytes. Go on with start_line %d.]", whole, page.Size, page.NextLine)
 		if page.NextOffset > 0 {
-			more = fmt.Sprintf("[Cut inside a line; the file has %d bytes. Go on with start_line %d and offset %d.]", page.Size, page.NextLine, page.NextOffset)
+			more = fmt.Sprintf("[Cut inside a line; %s has %d bytes. Go on with start_line %d and offset %d.]", whole, page.Size, page.NextLine, page.NextOffset)
 		}
 	}
 	return paragraphs(heading(page.Path, facts...), invalid, page.Text, more)

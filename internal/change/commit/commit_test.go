@@ -204,4 +204,12 @@ func TestTheOperatorMakesAFirstCommitInPartOfARepository(t *testing.T) {
 	if got := h.Events(ledger.ActionProposed); len(got) != 1 || got[0].Actor != ledger.Operator {
 		t.Errorf("got %+v, want one proposal by the operator", got)
 	}
+
+	p.write(files{"part/b": "again\n"})
+	proposed, err = h.Operator.ProposeCommit(operator.CommitRequest{Paths: []string{"b"}})
+	hosttest.Check(t, err)
+	hosttest.Check(t, h.Operator.Stop())
+	if got := h.Show(proposed.ID).Status; got != action.Cancelled {
+		t.Errorf("after Stop everything: got %s, want cancelled", got)
+	}
 }

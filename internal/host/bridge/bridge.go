@@ -219,6 +219,7 @@ func (b *Bridge) Stop(by ledger.By, reason string) {
 	b.reach.Lock()
 	defer b.reach.Unlock()
 	b.Registry.RevokeAll(by, reason, access.Paired, access.Local, access.Driven)
+	b.Actions.CancelOwner(commit.OperatorID, by)
 	b.Navigator.Stop()
 	b.closeLink(by, reason, Connection{State: Off})
 }
