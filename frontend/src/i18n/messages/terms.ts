@@ -110,7 +110,7 @@ export default {
   'event.grant.ended': ['Access ended', '访问权结束'],
   'event.tool.called': ['Tool called', '调用工具'],
   'event.content.shown': ['Was shown', '看到了'],
-  'event.action.proposed': ['Proposed', '已提交'],
+  'event.action.proposed': ['Proposed', '已提出'],
   'event.action.revised': ['Computed again', '已重新计算'],
   'event.action.approved': ['Approved', '已批准'],
   'event.action.started': ['Started', '已开始'],
