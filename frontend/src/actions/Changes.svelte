@@ -32,8 +32,8 @@
 
 {#if result?.uncovered}
   <details>
-    <summary><strong>{t('command.uncovered', { n: result.uncovered.length })}</strong></summary>
-    <p class="muted change">{t('command.uncovered.help')}</p>
+    <summary><strong>{t('command.notUndone', { n: result.uncovered.length })}</strong></summary>
+    <p class="muted change">{t('command.notUndone.help')}</p>
     <Blocks items={result.uncovered} rowHeight={26} eager>
       {#snippet row(path)}<div class="row change"><span class="break"><Path {path} /></span></div>{/snippet}
     </Blocks>

@@ -170,7 +170,7 @@ func TestCommands(t *testing.T) {
 	s.click("Allow for this grant")
 	s.look("command")
 	s.click("Approve")
-	s.see("Exit 2", "Created made.txt", "protected name", ".envrc")
+	s.see("Exit 2", "Changed while it ran", "made.txt", "protected name", ".envrc")
 	s.seeInTerminal("all good")
 	s.look("command-done")
 	agent.expect(1, "all good", "wait", first)
@@ -207,7 +207,7 @@ func TestSandboxedCommands(t *testing.T) {
 
 	t.Log("a warning about what it did is an alarm")
 	s.click("Approve")
-	s.until(`document.querySelector("main .note.bad")?.innerText.includes("protected files were changed: AGENTS.md")`)
+	s.until(`document.querySelector("main .note.bad")?.innerText.includes("protected files changed while it ran: AGENTS.md")`)
 	s.look("command-warning")
 }
 

@@ -15,8 +15,8 @@ export default {
     'If you saved a file in that time, it is here too.',
     '如果你在此期间保存过文件，也会列在这里。',
   ],
-  'command.uncovered': ['{n} change can’t be undone|{n} changes can’t be undone', '{n} 处改动无法撤销'],
-  'command.uncovered.help': [
+  'command.notUndone': ['{n} change can’t be undone|{n} changes can’t be undone', '{n} 处改动无法撤销'],
+  'command.notUndone.help': [
     'No copy is kept of ignored folders, of .git, or of files over 64 MiB.',
     '被忽略的文件夹、.git 以及超过 64 MiB 的文件不会保留副本。',
   ],
