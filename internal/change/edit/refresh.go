@@ -149,9 +149,10 @@ func (q *Queue) recompute(ctx context.Context, p *draft, now map[string]version)
 	}
 	foreign = q.lineage.foreign(p.basis, next.basis)
 	next.absorbed = p.absorbed || len(foreign) > 0
-	// What was found wrong with a whole file is not put right by computing it again.
+	// What was found wrong with a whole file is not put right by computing it again, and
+	// a merge carries over the very lines that were warned of.
 	for _, earlier := range p.warnings {
-		if earlier.Line == 0 || next.merged && earlier.Notice.Key == warnCredential.Key {
+		if earlier.Line == 0 || next.merged {
 			next.warn(earlier)
 		}
 	}

@@ -36,9 +36,11 @@ var (
 		`|^\W*(?:the )?(?:rest|remainder|everything else) [\w ]{0,12}` + stays + `\W*$` +
 		`|^` + ellipsis + `\W*(?:keep |the )*` + others + `\b.{0,40}\b` + things + `\b` +
 		`|^\W*(?:keep |the )*` + others + `\b[\w ]{0,24}\b` + things + `\W*` + ellipsis + `\W*$` +
+		`|^\W*(?:the )?(?:rest|remainder) of (?:the |your )?` + things + `\W*$|^` + ellipsis + `\W*(?:unchanged|omitted|same as before)\W*$` +
 		`|\b(?:omitted|truncated|removed|skipped) for brevity\b` +
 		`|(?:其余|其他|其它|剩余|原有|现有|以下|以上|后续).{0,12}(?:代码|内容|部分|函数|方法|逻辑|配置).{0,6}(?:不变|省略|同上|同前|保持原样)` +
 		`|(?:此处|这里|以下)省略|^` + ellipsis + `\s*(?:其余|其他|其它|原有|现有|省略)`)
+	bareRest = regexp.MustCompile(`(?i)^(?:the )?(?:rest|remainder) of [\w ]{0,24}` + stays + `\W*$`)
 	// vaguely are words that an honest comment may have too.
 	vaguely = regexp.MustCompile(`(?i)` + ellipsis + `|\b` + others + `\b.{0,30}\b` + things + `\W*$|\b(?:unchanged|omitted|no changes?|same as|as before|and so on)\b|不变|省略|同上`)
 )
@@ -47,8 +49,10 @@ var (
 func placeholders(t *text) []Slip {
 	return t.where(noticePlaceholder, func(line addition) bool {
 		trimmed := strings.TrimSpace(line.text)
-		if trimmed == "" || len(trimmed) > longestPlaceholder || isWordStart(trimmed[0]) {
+		if trimmed == "" || len(trimmed) > longestPlaceholder {
 			return false
+		} else if isWordStart(trimmed[0]) { // bare words, which prose has on every line
+			return line.run.Removed > line.run.Added && bareRest.MatchString(trimmed)
 		}
 		parts := remark.FindStringSubmatch(trimmed)
 		if parts == nil {

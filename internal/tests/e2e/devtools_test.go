@@ -5,6 +5,7 @@ package e2e
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/coder/websocket"
@@ -77,6 +78,9 @@ func (d *devtools) call(method string, params object, result any) {
 			check(d.t, json.Unmarshal([]byte(m.Params.Message), &m))
 		}
 		switch {
+		case method == "Runtime.evaluate" && strings.Contains(string(m.Error), "navigated"): // the page was reloading
+			d.call(method, params, result)
+			return
 		case m.Error != nil:
 			d.t.Fatalf("%s: %s", method, m.Error)
 		case m.ID == d.lastID && result == nil:

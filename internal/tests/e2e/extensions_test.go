@@ -122,7 +122,7 @@ func (s *scene) addServers() {
 
 func (s *scene) approveCalls(agent *agent) {
 	s.t.Log("a call waits with its arguments, and its tool can be allowed for good")
-	const words = "<b>hello</b>"
+	const words = "<b>你好</b>" // client.py sends it as \uXXXX
 	id := agent.propose("all__echo", object{"message": words})
 	s.see("echo on all", `"message": "`+words+`"`, "The server’s own words")
 	s.click("Always allow this tool")

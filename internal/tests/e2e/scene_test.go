@@ -50,7 +50,7 @@ func (p *page) connect(choices ...string) *agent {
 func (p *page) prompt() (prompt string) {
 	p.t.Helper()
 	p.see("Now invite your agent")
-	p.eval(`document.querySelector("textarea").value`, &prompt)
+	p.eval(`document.querySelector("textarea[readonly]").value`, &prompt)
 	return prompt
 }
 

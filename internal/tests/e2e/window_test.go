@@ -44,7 +44,7 @@ func TestMainJob(t *testing.T) {
 	id := agent.edit("Drop the error", "reader.go", old, "nil")
 	w.see("Drop the error", "The agent’s own words")
 	m.findWindow("(1) csv")
-	w.fill("If you deny it", "callers compare against it")
+	w.fill("A note for the agent", "callers compare against it")
 	w.click("Deny")
 	agent.expect(1, "callers compare against it", "wait", id)
 
