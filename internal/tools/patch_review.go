@@ -55,3 +55,14 @@ func (c *call) amendmentOf(view action.View, detail edit.Detail) (Content, error
 	tell("The operator changed your text before it was written, from your version to theirs:", amendment.Edits)
 	return content, c.noteShown(view.ID, quoted)
 }
+
+// noteCommented records the files on disk of which a comment quotes a line.
+func (c *call) noteCommented(view action.View, detail edit.Detail) error {
+	var paths []string
+	for _, file := range detail.Files {
+		if file.BeforeHash != "" && slices.ContainsFunc(view.Comments, func(comment action.Comment) bool { return comment.Path == file.Path }) {
+			paths = append(paths, file.Path)
+		}
+	}
+	return c.noteShown(view.ID, paths)
+}

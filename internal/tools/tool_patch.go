@@ -151,6 +151,9 @@ func (c *call) patchAnswer(view action.View, f follow) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if err := c.noteCommented(view, detail); err != nil {
+		return Result{}, err
+	}
 	var files string
 	if view.Status.Waiting() || view.Status == action.Previewed {
 		files = paragraphs(detail.String(), warningsOn(view))
