@@ -104,7 +104,7 @@ The two texts only add colours, and the unchanged lines between hunks.
       class="sign"
       data-label={signs[line.kind]}
       tabindex="-1"
-      aria-label={t('review.comment.add', { n: line.after ?? line.before ?? 0 })}
+      aria-label={t('review.comment.add', { n: `${line.after ?? line.before}` })}
       onclick={() => review.comment(file, line)}
     ></button>
   {:else}

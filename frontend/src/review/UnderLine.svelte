@@ -43,7 +43,7 @@
     {#if comment}
       <div class="row">
         <GrowingText
-          label={t('review.comment', { n: line.after ?? line.before ?? 0 })}
+          label={t('review.comment', { n: `${line.after ?? line.before}` })}
           bind:field
           bind:value={comment.text}
           onkeydown={keydown}

@@ -48,10 +48,7 @@ func (p *page) lookAround() {
 	p.t.Helper()
 	p.click("Grants")
 	p.click("Pending")
-	p.call("Page.reload", object{}, nil)
-	p.until(`!window.probe && !!document.querySelector("header")`)
-	p.eval(probe, nil)
-	p.loadAxe()
+	p.reloadPage()
 }
 
 // lookAt720 adds pictures of a 1280×720 screen to the gallery.
