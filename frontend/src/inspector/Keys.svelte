@@ -27,7 +27,7 @@
       ['M', t('keys.message')],
       ['J / K', t('keys.move')],
       ['X', t('keys.tick')],
-      [`${commandKey} 1…7`, t('keys.tabs')],
+      [`${commandKey} 1…8`, t('keys.tabs')],
     ]}
   />
 </section>
