@@ -146,7 +146,7 @@ func TestAnsweringInPart(t *testing.T) {
 
 	t.Log("what was written says what was left out, and who wrote what")
 	s.click("Activity")
-	s.click("long.py")
+	s.click("Patch long.py")
 	s.see("This is what you approved", "Your edits to the agent’s text", "Proposed, but not written")
 	s.look("review-amended")
 
