@@ -66,7 +66,7 @@
     <h3>{t('commit.output')}</h3>
     <div class="well mono"><LongText value={commit.output} first={4000} /></div>
   {/if}
-  <Changeset diffs={action.diffs} files={commit.files} />
+  <Changeset diffs={action.diffs} files={commit.files ?? []} />
 {/if}
 
 <style>
