@@ -54,6 +54,7 @@ func TestChangesAndTheWaysBack(t *testing.T) {
 
 	t.Log("going back, and a redo")
 	s.click("Activity")
+	s.see("writer.go", "Redo")
 	s.eval(`[...document.querySelectorAll("main button.item")].findLast((row) => row.innerText.includes("writer.go")).click()`, nil)
 	s.see("Field separator")
 	s.look("undo-buttons")
