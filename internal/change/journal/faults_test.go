@@ -3,6 +3,7 @@ package journal
 import (
 	"errors"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -267,6 +268,19 @@ func TestASaveThatACrashLeftDisplacedIsKeptBesideItsFile(t *testing.T) {
 	if got := slices.Sorted(maps.Values(r.tree())); !slices.Equal(got, []string{"2", "mine"}) {
 		t.Errorf("got %q, want the patch's version and the save", r.tree())
 	}
+}
+
+func TestACrashInsideASwapOnWindowsLeavesNoFileMissing(t *testing.T) {
+	r := newRig(t, tree{"a": "1"})
+	r.crashBefore("rename", "a")
+	r.refused(r.Apply("p", r.writesTo(tree{"a": "2"})), ErrUnknown, "a")
+	r.restart()
+	record, err := r.store.read("p")
+	must(t, err)
+	must(t, os.Rename(r.path("a"), r.path(newTransfer(r.ws, record).draftName(0))))
+	_, err = r.Recover()
+	must(t, err)
+	r.expect(tree{"a": "1"})
 }
 
 // Unlike a passing fault, these last through the rollback.

@@ -49,6 +49,9 @@ func (j *Journal) recover(id string, during phase) (changed []string, err error)
 	if err := t.sweepFormat1(r.format1Order); err != nil {
 		return nil, err
 	}
+	if err := t.mendSwaps(); err != nil {
+		return nil, err
+	}
 	found, err := t.survey(t.all())
 	if err != nil {
 		return nil, err
@@ -66,6 +69,30 @@ func (j *Journal) recover(id string, during phase) (changed []string, err error)
 		reached = unsure
 	}
 	return changed, j.store.settle(id, during, reached)
+}
+
+// mendSwaps puts back each file that a crash caught in the middle of a swap.
+// Windows moves it to its draft name first, while the new one is still staged.
+func (t transfer) mendSwaps() error {
+	for i, f := range t.set {
+		if !isLeaf(f.Before) || !isLeaf(f.After) {
+			continue
+		}
+		var there [3]bool
+		for n, name := range []string{t.draftName(i), t.swapName(i), f.Path} {
+			now, err := look(t.files, name)
+			if err != nil {
+				return err
+			}
+			there[n] = now.Exists()
+		}
+		if there == [3]bool{true, true, false} {
+			if err := t.files.RenameNew(t.draftName(i), f.Path); err != nil {
+				return writeError(f.Path, err)
+			}
+		}
+	}
+	return nil
 }
 
 // sweepFormat1 removes the temporary files of a record in format 1, which were
