@@ -136,12 +136,21 @@ func complete(set change.Set, files Files) (change.Set, error) {
 	for _, f := range set {
 		for folder := path.Dir(f.Path); f.After.Exists() && !looked[folder]; folder = path.Dir(folder) {
 			looked[folder] = true
-			if _, listed := whole[folder]; listed {
-				continue
+			above, listed := whole[folder]
+			if !listed {
+				now, err := look(files, folder)
+				if err != nil {
+					return nil, err
+				}
+				above = change.File{Path: folder, Before: now, After: now}
 			}
-			if now, err := look(files, folder); err != nil {
-				return nil, err
-			} else if !now.Exists() {
+			switch {
+			case isLeaf(above.After) && (listed || !f.Before.Exists()): // otherwise f is stale, which says more
+				return nil, errOccupied.With("path", workspace.Spell(folder))
+			case above.After.Exists():
+			case above.Before.Exists(): // it was to go, but is needed
+				delete(whole, folder)
+			default:
 				whole[folder] = change.File{Path: folder, After: anyFolder}
 			}
 		}
