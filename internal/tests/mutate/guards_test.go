@@ -19,8 +19,6 @@ var guards = []guard{
 	{"a revision voids an approval", "action/revise.go", "next.Status != Running {", "false {", "action"},
 	{"a preview waits for its agent", "action/decide.go", "if next.Asked {", "if true {", "action"},
 	{"the hash check at the write", "change/journal/inspect.go", "return now.SameContent(v) ||", "return now.Kind == v.Kind ||", "change/journal TestChangedFilesAreConflicts"},
-	{"sensitive files when unattended", "change/edit/plan.go", "return !detail.Sensitive && !slices.ContainsFunc(detail.Paths(), q.protected)", "return true", "change/edit"},
-	{"the hash check at the write", "change/journal/inspect.go", "bytes.Equal(s.file.Data, v.data)", "bytes.Equal(nil, nil)", "change/edit"},
 	{"sensitive files when unattended", "change/edit/revision.go", "return !detail.Sensitive && !slices.ContainsFunc(detail.Paths(), q.protected)", "return true", "change/edit"},
 	{"later grants when unattended", "action/unattended.go", "slices.Contains(u.owners, ownerID)", "len(u.owners) > 0", "change/edit"},
 	{"remembered commands when unattended", "command/remembered.go", " || q.actions.Unattended().On", "", "command"},
