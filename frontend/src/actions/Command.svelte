@@ -45,6 +45,8 @@
 
 {#if action.status === 'running' && command?.sandboxed}<SandboxServers grant={action.owner_id} />{/if}
 
+<Changes result={command?.result} diffs={action.diffs} />
+
 {#if ran}
   <div class="row">
     <h3>{t('command.output')}</h3>
@@ -59,5 +61,3 @@
       fixed={command?.terminal}
     />{/await}
 {/if}
-
-<Changes result={command?.result} diffs={action.diffs} />

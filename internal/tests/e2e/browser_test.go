@@ -28,7 +28,7 @@ func (m *machine) openBrowser(url string, flags ...string) *page {
 	check(m.t, err)
 	m.start("chromium", append(flags, "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--no-first-run",
 		"--disable-background-networking", "--disable-component-update", "--no-proxy-server", "--password-store=basic",
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *.localhost",
 		"--remote-debugging-port=0", "--user-data-dir="+profile, "about:blank")...)
 
 	var socket string
