@@ -33,7 +33,7 @@ var traits = map[Kind]Traits{
 	KindPatch:   {InBatches: true, Unattended: true, Undoable: true},
 	KindCommand: {Undoable: true, Rememberable: true, Lasting: true},
 	KindCommit:  {TakesMessage: true},
-	KindInput:   {},
+	KindInput:   {Undoable: true},
 	KindCall:    {Rememberable: true, Lasting: true},
 }
 

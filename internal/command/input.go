@@ -51,7 +51,10 @@ func (q *Queue) Input(grant *access.Grant, terminalID, text, fingerprint string)
 		Kind: action.KindInput, Owner: grant.Owner(), Fingerprint: fingerprint, AllowedBy: job.allowedBy,
 		Title: text, Detail: detail, StandIn: &action.StandIn{Title: recorded.Text, Detail: recorded},
 		Audit: ledger.Details{Tool: "send_input", Command: recorded.Text, Target: terminalID},
-		Run: func(context.Context, action.Approval) action.Outcome {
+		Run: func(ctx context.Context, approval action.Approval) action.Outcome {
+			if err := job.tracked.BeforeInput(ctx, approval.ID); err != nil {
+				return notStarted(ctx, err)
+			}
 			if err := job.process.Write(text); err != nil {
 				return action.Failure(err)
 			}

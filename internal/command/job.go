@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"arenabridge/internal/change/checkpoint"
 	"arenabridge/internal/command/shell"
 	"arenabridge/internal/platform/ledger"
 )
@@ -17,8 +18,9 @@ type Job struct {
 	request   shell.Request
 	allowedBy ledger.Actor // the rule by which it and its input need no approval, if any
 
-	started chan struct{}  // closed once starting has been tried
-	process *shell.Process // set before that, if it worked
+	started chan struct{}   // closed once starting has been tried
+	process *shell.Process  // set before that, if it worked
+	tracked *checkpoint.Run // likewise
 
 	mu     sync.Mutex
 	read   int      // how far its agent has read

@@ -27,6 +27,7 @@ func (q *Queue) run(ctx context.Context, id string, grant *access.Grant, j *Job)
 		close(j.started)
 		return notStarted(ctx, err)
 	}
+	j.tracked = run
 	result, warnings, err := q.execute(ctx, id, grant, j)
 	report := run.End()
 	if err != nil {

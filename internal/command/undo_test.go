@@ -19,6 +19,7 @@ import (
 	"arenabridge/internal/host/hosttest"
 	"arenabridge/internal/operator"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 )
 
 // picture returns every entry of the workspace, with its mode and its content or target.
@@ -171,4 +172,75 @@ func TestRandomWorkIsUndoneAndRedone(t *testing.T) {
 	if undos < 20 {
 		t.Errorf("only %d earlier actions could be undone, want 20 or more", undos)
 	}
+}
+
+func TestWhatATypedCommandDestroysComesBack(t *testing.T) {
+	h, agent := startPOSIX(t, "open")
+	first := picture(t, h)
+	terminal := run(agent, "touch ready; read go; rm notes; sleep 1000", "terminal", true)
+	eventually(t, "it has begun", func() bool { return exists(h, "ready") })
+	h.Write("notes", "written by hand while the terminal waited\n")
+	before := picture(t, h)
+	agent.Call("send_input", args{"id": terminal.ID, "text": "\n", "wait": 0})
+	eventually(t, "it has deleted the notes", func() bool { return !exists(h, "notes") })
+	after := picture(t, h)
+	h.Restart()
+
+	events := h.Events("action.")
+	input := events[slices.IndexFunc(events, func(e ledger.Event) bool { return e.Details.Tool == "send_input" })].ActionID
+	if shown := h.Show(input); !shown.CanUndo || !strings.Contains(shown.Diff, "-written by hand") {
+		t.Fatalf("got %+v and the diff %q, want the deletion, to undo", shown.Options, shown.Diff)
+	}
+	for _, since := range []bool{false, true} {
+		takeBack(t, h, operator.UndoRequest{ID: input, Since: since})
+		wantPicture(t, h, "after the input's undo", before)
+		if got, whole := h.Show(input).Status, h.Show(terminal.ID).Status; got != action.Undone || whole == action.Undone {
+			t.Errorf("the input is %s and its terminal %s, want only the input undone", got, whole)
+		}
+		_, err := h.Operator.Redo(input)
+		hosttest.Check(t, err)
+		wantPicture(t, h, "after its redo", after)
+	}
+	takeBack(t, h, operator.UndoRequest{ID: terminal.ID})
+	wantPicture(t, h, "after the terminal's undo", first)
+}
+
+func TestWorkDoneWhileTheFolderWasClosedIsNoTerminals(t *testing.T) {
+	h, agent := startPOSIX(t, "open")
+	terminal := run(agent, "touch ready; sleep 1000", "terminal", true)
+	eventually(t, "it has begun", func() bool { return exists(h, "ready") })
+	h.Close()
+	h.Write("mine", "a week's work\n")
+	h.Restart()
+	takeBack(t, h, operator.UndoRequest{ID: terminal.ID})
+	if !exists(h, "mine") || exists(h, "ready") {
+		t.Errorf("got %q, want mine kept and ready gone", h.Tree())
+	}
+}
+
+func TestGoingBackToACommandTakesWhatLandedWhileItRan(t *testing.T) {
+	h, agent := startPOSIX(t, "open")
+	write := func(path string) {
+		h.Approve(agent.Call("write_file", args{"path": path, "content": "x", "wait": 0}).ID)
+	}
+	write("earlier")
+	before := picture(t, h)
+	terminal := run(agent, "touch ready; sleep 1000", "terminal", true)
+	eventually(t, "it has begun", func() bool { return exists(h, "ready") })
+	write("later")
+	h.Restart()
+	takeBack(t, h, operator.UndoRequest{ID: terminal.ID, Since: true})
+	wantPicture(t, h, "after going back", before)
+}
+
+func TestGoingBackToAPatchKeepsWhatCameBeforeItInATerminalsTime(t *testing.T) {
+	h, agent := startPOSIX(t, "open")
+	run(agent, "touch ready; sleep 1000", "terminal", true)
+	eventually(t, "it has begun", func() bool { return exists(h, "ready") })
+	h.Write("mine", "a morning's work\n")
+	before := picture(t, h)
+	patch := h.Approve(agent.Call("write_file", args{"path": "new", "content": "x", "wait": 0}).ID)
+	h.Restart()
+	takeBack(t, h, operator.UndoRequest{ID: patch.ID, Since: true})
+	wantPicture(t, h, "after going back", before)
 }

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { t } from '../i18n/index.svelte';
   import Text from '../ui/Text.svelte';
+  import Changes from './Changes.svelte';
   import Exact from './Exact.svelte';
   import type { BodyProps } from './kinds';
 
@@ -18,4 +19,5 @@
       id={input.terminal_id}
       fixed
     />{/await}
+  <Changes diffs={action.diffs} />
 {/if}

@@ -14,8 +14,10 @@ package checkpoint
 import (
 	"context"
 	"log/slog"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -32,7 +34,8 @@ type Config struct {
 	Disk      store.Disk
 	Limits    Limits
 	// Record keeps a changeset that is already on disk as the work of an action, or as a further part of it.
-	Record func(actionID string, set change.Set) error
+	// inputID is that of the latest [Run.BeforeInput], if any.
+	Record func(actionID, inputID string, set change.Set) error
 }
 
 // A Tracker follows the files of one workspace. It is safe for concurrent use.
@@ -137,6 +140,24 @@ func (t *Tracker) Begin(ctx context.Context, command Command) (*Run, error) {
 	})
 }
 
+// BeforeInput takes a checkpoint before an action types into a terminal. Without
+// it, a file that a person made since the terminal began, and that the typed
+// command destroys, would be in no checkpoint.
+func (r *Run) BeforeInput(ctx context.Context, inputID string) error {
+	t := r.tracker
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !slices.Contains(t.runs, r) { // it has ended, so nothing can be typed
+		return nil
+	}
+	if err := t.cut(ctx, nil, nil); err != nil {
+		return err
+	}
+	r.input = inputID
+	t.save(t.runs)
+	return nil
+}
+
 // End takes the checkpoint after the command, and tells what changed while it ran.
 func (r *Run) End() Report {
 	t := r.tracker
@@ -160,7 +181,11 @@ func (t *Tracker) Exclude(paths []string) (done func()) {
 		return t.mu.Unlock
 	}
 	paths = withParents(paths)
-	err := t.cut(t.life, paths, nil)
+	compared := paths
+	if slices.ContainsFunc(t.runs, func(run *Run) bool { return run.Terminal }) {
+		compared = nil // or going back to this write would take back the hours before it too
+	}
+	err := t.cut(t.life, compared, nil)
 	return func() {
 		defer t.mu.Unlock()
 		if err == nil {
@@ -204,8 +229,10 @@ func (t *Tracker) Recover() (reports map[string]Report, err error) {
 	err = t.whenIdle(t.life, func(ctx context.Context) error {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		for _, id := range t.load() {
-			t.runs = append(t.runs, newRun(t, Command{ID: id}))
+		for _, saved := range t.load() {
+			id, inputID, _ := strings.Cut(saved, "/")
+			run := newRun(t, Command{ID: id})
+			run.input, t.runs = inputID, append(t.runs, run)
 		}
 		if len(t.runs) == 0 {
 			return nil
@@ -240,7 +267,7 @@ func (t *Tracker) load() (running []string) {
 func (t *Tracker) save(runs []*Run) {
 	var ids []string
 	for _, run := range runs {
-		ids = append(ids, run.ID)
+		ids = append(ids, path.Join(run.ID, run.input))
 	}
 	if err := t.log.write(t.snapshot, ids); err != nil {
 		slog.Error("saving a checkpoint", "error", err)

@@ -53,7 +53,8 @@ func (r *rig) start(disk store.Disk) {
 	r.store = store.New(r.dir, disk)
 	r.Tracker = checkpoint.New(checkpoint.Config{
 		Workspace: r.ws, Dir: r.dir, Store: r.store, Disk: disk, Limits: r.limits,
-		Record: func(id string, set change.Set) error {
+		Record: func(id, inputID string, set change.Set) error {
+			id = cmp.Or(inputID, id)
 			r.recorded[id] = append(r.recorded[id], set)
 			return nil
 		},

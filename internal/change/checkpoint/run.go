@@ -25,6 +25,7 @@ type Run struct {
 	words   []string // of Text
 
 	// The tracker's mu guards these.
+	input     string                // the id of the action that last typed into it
 	net       map[string]difference // over all of its stretches
 	uncovered map[string]bool
 	report    Report
@@ -95,7 +96,7 @@ func (r *Run) take(differences []difference) {
 	}
 	var err error
 	if len(set) > 0 {
-		err = config.Record(r.ID, set.WithMoves())
+		err = config.Record(r.ID, r.input, set.WithMoves())
 	}
 	if err != nil {
 		r.report.Shortfall = cmp.Or(r.report.Shortfall, error(errCantStore.Because(err)))

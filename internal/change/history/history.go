@@ -113,7 +113,8 @@ func (h *History) Write(name string, set change.Set) error {
 }
 
 // Record notes what the command id has changed. A long one may record several steps.
-func (h *History) Record(id string, set change.Set) error {
+// inputID, if any, had last typed into it, and can then be undone by itself.
+func (h *History) Record(id, inputID string, set change.Set) error {
 	if len(set) == 0 {
 		return nil
 	}
@@ -121,6 +122,7 @@ func (h *History) Record(id string, set change.Set) error {
 	if err != nil {
 		return err
 	}
+	label.Input = inputID
 	h.recording.Lock()
 	defer h.recording.Unlock()
 	stepID := id

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"arenabridge/internal/action"
 	"arenabridge/internal/change"
 	"arenabridge/internal/change/journal"
 	"arenabridge/internal/platform/fault"
@@ -118,7 +119,9 @@ func (h *History) Plan(target Target) (Plan, error) {
 		} else {
 			plan.label.Trims = append(plan.label.Trims, s.ID)
 		}
-		plan.touch(s.action, part.Paths())
+		for _, id := range h.actionsOf(s.ID) {
+			plan.touch(id, part.Paths())
+		}
 		inverses = append(inverses, part.Invert())
 	}
 	return plan, h.merge(&plan, inverses)
@@ -149,11 +152,7 @@ func (h *History) chooseFrom(target Target) ([]step, error) {
 	case slices.ContainsFunc(own, func(s step) bool { return s.State == journal.Pruned }):
 		return nil, journal.ErrPruned.With("id", view.ID)
 	case target.Since:
-		start, _ := time.Parse(time.RFC3339Nano, cmp.Or(view.Decided, view.Created)) // the ledger wrote it
-		if len(own) > 0 {
-			start = own[0].Time
-		}
-		return h.steps(func(s step) bool { return s.State != journal.Pruned && !s.undone() && !s.Time.Before(start) }), nil
+		return h.stepsSince(view, own), nil
 	case len(own) == 0:
 		return nil, errNoChanges.With("id", view.ID)
 	}
@@ -161,6 +160,33 @@ func (h *History) chooseFrom(target Target) ([]step, error) {
 		return nil, errUndone.With("id", view.ID)
 	}
 	return own, nil
+}
+
+// stepsSince returns the standing steps of an action, which are given, and those of all later ones.
+func (h *History) stepsSince(view action.View, own []step) []step {
+	decided, recorded := timeOf(cmp.Or(view.Decided, view.Created)), timeOf(cmp.Or(view.Ended, view.Created))
+	if len(own) > 0 {
+		recorded = own[0].Time
+	}
+	return h.steps(func(s step) bool {
+		switch {
+		case s.State == journal.Pruned, s.undone():
+			return false
+		case !s.Time.Before(recorded):
+			return true
+		case s.Time.Before(decided):
+			return false
+		}
+		// A command is recorded when it ends, and so after what was approved while it ran.
+		other, err := h.actions.Get(cmp.Or(s.Input, s.action))
+		return err == nil && timeOf(other.Decided).After(decided)
+	})
+}
+
+// timeOf reads one of the ledger's times.
+func timeOf(stamp string) time.Time {
+	at, _ := time.Parse(time.RFC3339Nano, stamp) // the zero time, for none
+	return at
 }
 
 // namesOf returns every name that the file at a path has had in some changesets, as [workspace.Spell] gives them.
@@ -226,9 +252,12 @@ func (h *History) planRedo(id string) (Plan, error) {
 	plan := Plan{label: journal.Label{Redoes: undo.ID}}
 	for _, stepID := range slices.Concat(undo.Undoes, undo.Trims) {
 		made, _ := h.journal.Set(stepID) // an older one may have been pruned
-		plan.touch(actionOf(stepID), slices.DeleteFunc(made.Paths(), func(path string) bool {
+		paths := slices.DeleteFunc(made.Paths(), func(path string) bool {
 			return len(undo.Paths) > 0 && !slices.Contains(undo.Paths, workspace.Spell(path))
-		}))
+		})
+		for _, id := range h.actionsOf(stepID) {
+			plan.touch(id, paths)
+		}
 	}
 	return plan, h.merge(&plan, []change.Set{set})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"arenabridge/internal/action"
 	"arenabridge/internal/change"
@@ -21,6 +20,16 @@ type step struct {
 
 func (s step) undone() bool {
 	return slices.ContainsFunc(s.undos, func(undo journal.Entry) bool { return slices.Contains(undo.Undoes, s.ID) })
+}
+
+// actionsOf returns the action that made a record and, if the ledger has it, the input that it followed.
+func (h *History) actionsOf(recordID string) []string {
+	if input := h.journal.Entry(recordID).Input; input != "" {
+		if _, err := h.actions.Get(input); err == nil {
+			return []string{input, actionOf(recordID)}
+		}
+	}
+	return []string{actionOf(recordID)}
 }
 
 // actionOf returns the action that made a record, or "" if none did.
@@ -72,7 +81,7 @@ func (h *History) steps(keep func(step) bool) []step {
 func byTime(a, b journal.Entry) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID)) }
 
 func (h *History) stepsOf(id string) []step {
-	return h.steps(func(s step) bool { return s.action == id })
+	return h.steps(func(s step) bool { return s.action == id || s.Input == id })
 }
 
 // fillFromLedger gives a step in format 1 the time and grant that its record lacks.
@@ -86,8 +95,7 @@ func (h *History) fillFromLedger(s *step) {
 		known, _ = h.format1.LoadOrStore(s.action, view)
 	}
 	view := known.(action.View)
-	s.Grant = view.OwnerID
-	s.Time, _ = time.Parse(time.RFC3339Nano, view.Ended) // the ledger wrote it
+	s.Grant, s.Time = view.OwnerID, timeOf(view.Ended)
 }
 
 // standing returns the files of a step that no undo has taken back.
@@ -107,7 +115,7 @@ type Options struct {
 
 // Options returns what can be done about a finished action.
 func (h *History) Options(id string) (o Options) {
-	if h.journal.State(id) == journal.NotApplied {
+	if !h.journal.Concerns(id) {
 		return o
 	}
 	for _, s := range h.stepsOf(id) {

@@ -71,12 +71,16 @@ func (h *History) Undo(target Target, digest string, by ledger.By) (Plan, error)
 func (h *History) undoneActions() map[string]bool {
 	steps, undone := h.steps(func(step) bool { return true }), map[string]bool{}
 	for _, s := range steps {
-		soFar, seen := undone[s.action]
-		undone[s.action] = (soFar || !seen) && s.undone()
+		for _, id := range []string{s.action, s.Input} {
+			soFar, seen := undone[id]
+			undone[id] = (soFar || !seen) && s.undone()
+		}
 	}
 	for _, s := range slices.DeleteFunc(steps, func(s step) bool { return s.State != journal.Pruned }) {
 		delete(undone, s.action)
+		delete(undone, s.Input)
 	}
+	delete(undone, "")
 	return undone
 }
 

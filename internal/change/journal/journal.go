@@ -67,6 +67,8 @@ type Label struct {
 	// Grant and Action are those of the action that made it. Action is as the ledger stores it.
 	Grant  string `json:"grant,omitempty"`
 	Action []byte `json:"-"`
+	// Input is, for a terminal, the action that had last typed into it.
+	Input string `json:"input,omitempty"`
 
 	// An undo takes back the whole of some records, and only Paths of others.
 	Undoes []string `json:"undoes,omitempty"`
@@ -94,7 +96,7 @@ type Journal struct {
 // Open opens the journal in the folder dir, which it creates if need be. Content
 // that is in shared is recorded by reference. Call [Journal.Recover] before writing.
 func Open(dir string, files Files, shared change.Store) (*Journal, error) {
-	s := &store{dir: dir, disk: osDisk{}, shared: shared, index: map[string]listing{}}
+	s := &store{dir: dir, disk: osDisk{}, shared: shared, index: map[string]listing{}, inputs: map[string]bool{}}
 	if err := s.prepare(); err != nil {
 		return nil, err
 	}
@@ -104,12 +106,18 @@ func Open(dir string, files Files, shared change.Store) (*Journal, error) {
 // State returns what has become of the changeset id. It doesn't wait for a write under way.
 func (j *Journal) State(id string) State { return j.store.find(id).phase.state() }
 
+// Concerns reports whether a record has that id, or has it as its [Label.Input].
+func (j *Journal) Concerns(id string) bool { return j.store.concerns(id) }
+
+// Entry returns one record, or the zero Entry.
+func (j *Journal) Entry(id string) Entry { return j.store.find(id).entry() }
+
 // Entries returns every record, in no order. It doesn't wait for a write under way.
 func (j *Journal) Entries() []Entry {
 	listed := j.store.list()
 	entries := make([]Entry, len(listed))
 	for i, l := range listed {
-		entries[i] = Entry{ID: l.id, State: l.phase.state(), Time: l.Time, Label: l.Label}
+		entries[i] = l.entry()
 	}
 	return entries
 }

@@ -66,6 +66,7 @@ type store struct {
 
 	mu     sync.Mutex
 	index  map[string]listing // by id
+	inputs map[string]bool    // every [Label.Input] that has been listed
 	latest time.Time
 }
 
@@ -157,6 +158,10 @@ type listing struct {
 	header
 }
 
+func (l listing) entry() Entry {
+	return Entry{ID: l.id, State: l.phase.state(), Time: l.Time, Label: l.Label}
+}
+
 // scan lists the folder's records anew.
 func (s *store) scan() error {
 	entries, err := os.ReadDir(s.dir)
@@ -187,6 +192,9 @@ func (s *store) note(l listing) {
 	if s.index[l.id] = l; l.phase == absent {
 		delete(s.index, l.id)
 	}
+	if l.Input != "" {
+		s.inputs[l.Input] = true
+	}
 	if l.Time.After(s.latest) {
 		s.latest = l.Time
 	}
@@ -197,6 +205,12 @@ func (s *store) find(id string) listing {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.index[id]
+}
+
+func (s *store) concerns(id string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.index[id].phase != absent || s.inputs[id]
 }
 
 func (s *store) list() []listing {
