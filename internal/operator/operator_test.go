@@ -47,6 +47,7 @@ func TestBesideAWindowOtherDoorsOnlyLookAndTakeAway(t *testing.T) {
 		Skills Skill SkillFile InspectSkill RemoveSkill Servers RemoveServer
 		Navigation DisableLanguageServer RemoveLanguageServer
 		Deny Cancel Undo UndoRun PreviewUndo TakeBack Changes Revoke RevokeAll UnattendedOff Disconnect Stop
+		Absentees Predecessors MovePrompt ProxyPassword Messages RememberedCommands ForgetCommand SandboxServers SkillsIn
 		Models CheckKeyring TestModel ModelUsage ModelSettings Tasks Task CancelTask`)
 	h := hosttest.Start(t, nil, func(o *host.Options) { o.Window = true })
 	for _, door := range []ledger.Door{ledger.DoorCLI, ledger.DoorConsole} {

@@ -9,7 +9,7 @@ import (
 )
 
 func TestWhatToolsSay(t *testing.T) {
-	h := hosttest.Start(t, files{"a.txt": "one\ntwo\n", "gbk.txt": "\xc4\xe3\xba\xc3\n", "logo.png": "\x89PNG\x00", "AGENTS.md": "rules\n", "设计v2.md": "x"})
+	h := hosttest.Start(t, files{"a.txt": "one\ntwo\n", "gbk.txt": "\xc4\xe3\xba\xc3\n", "app.exe": "MZ\x90\x00", "AGENTS.md": "rules\n", "设计v2.md": "x"})
 	agent := h.Local()
 	for _, tc := range []struct {
 		tool    string
@@ -40,7 +40,7 @@ func TestWhatToolsSay(t *testing.T) {
 
 		// Each file succeeds or fails alone.
 		{"read_files", args{"files": []string{"nope.txt", "a.txt"}}, false, "nope.txt: not read"},
-		{"read_files", args{"files": []string{"logo.png"}}, true, "binary file"},
+		{"read_files", args{"files": []string{"app.exe"}}, true, "binary file"},
 		{"read_files", args{"files": []string{"gbk.txt"}}, false, `encoding: "gbk"`},
 		{"read_files", args{"files": []string{"gbk.txt"}, "encoding": "GBK"}, false, "你好"},
 		{"read_files", args{"files": make([]string, 201)}, true, "at most 200"},

@@ -25,6 +25,7 @@ import (
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/proc/proctest"
 	"arenabridge/internal/platform/settings"
+	"arenabridge/internal/workspace/document"
 )
 
 // Main is the TestMain of a package that starts hosts. The test binary must be
@@ -33,6 +34,9 @@ func Main(m *testing.M) {
 	edgetest.RunIfChild()
 	if len(os.Args) > 2 && os.Args[1] == sandbox.RelayArg {
 		log.Fatal(sandbox.RunRelay(os.Args[2]))
+	}
+	if len(os.Args) > 1 && os.Args[1] == document.ChildArg { // else the child would run the tests again
+		log.Fatal("a test that reads documents needs a TestMain that calls convert.RunChild")
 	}
 	proctest.Main(m)
 }

@@ -73,7 +73,8 @@ func (c serversImportCmd) Run(e *env) error {
 		return err
 	}
 	entries := imported.Entries
-	if !slices.ContainsFunc(entries, func(entry federation.Entry) bool { return entry.Error == nil }) {
+	some := slices.ContainsFunc(entries, func(entry federation.Entry) bool { return entry.Error == nil })
+	if !some && (e.json || !c.Preview) { // a preview still says what would run
 		for _, entry := range entries[1:] {
 			e.warnAbout(entry.Original, entry.Error)
 		}
@@ -83,6 +84,9 @@ func (c serversImportCmd) Run(e *env) error {
 	for _, entry := range entries {
 		e.warnAbout(entry.Original, append(entry.Warnings, entry.Error)...)
 		blocks = append(blocks, c.entryText(entry))
+	}
+	if !some {
+		return cmp.Or(e.print(imported, strings.Join(blocks, "\n")), errReported)
 	}
 	if c.Preview {
 		blocks = append(blocks, "To add exactly these, repeat this with --digest "+imported.Digest+" in place of --preview.\n")
