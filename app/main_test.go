@@ -26,8 +26,13 @@ func TestMain(m *testing.M) {
 
 // TestScripts plays the command line's scenarios in testdata against the real program.
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata",
+	params := scriptParams(t)
+	params.Dir = "testdata"
+	testscript.Run(t, params)
+}
+
+func scriptParams(t *testing.T) testscript.Params {
+	return testscript.Params{
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv(host.StateVariable, env.WorkDir+"/state")
@@ -35,7 +40,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"ready": ready, "take": take, "agent": agent, "exits": exits},
-	})
+	}
 }
 
 // ready waits until a bridge is serving its workspace.

@@ -13,4 +13,4 @@ tasks:
 
   screenshot:
     deps: [":frontend:build"]
-    cmd: go test -tags e2e -count 1 -run TestScreenshot ./internal/tests/e2e -screenshot {{.ROOT_DIR}}/docs/screenshot.png
+    cmd: go test -tags e2e -count 1 -run TestTheGuide ./internal/tests/e2e -screenshots {{.ROOT_DIR}}/docs/guide

@@ -12,7 +12,7 @@ tasks:
     run: once
     deps: [install]
     dir: frontend
-    sources: [src/**/*, public/**/*, "*.{html,js,json,ts}"]
+    sources: [src/**/*, public/**/*, "*.{html,js,json,ts}", ../docs/guide/**/*, ../docs/reference/*]
     generates: [dist/index.html]
     cmd: npm run --silent build -- --logLevel warn
 

@@ -23,6 +23,7 @@
     <Text value="{message} {hint}" multiline />
     {#snippet actions()}
       <button class="button small" onclick={() => view.openSettings('proxy')}>{t('proxy.open')}</button>
+      <button class="button small" onclick={() => (view.guide = 'trouble')}>{t('guide.trouble')}</button>
     {/snippet}
   </Note>
 {:else}

@@ -15,7 +15,10 @@
 
 <div class="stack tight intro">
   <h1>{t('start.title')}</h1>
-  <p class="muted">{t('start.text')}</p>
+  <p class="muted">
+    {t('start.text')}
+    <button class="link" onclick={() => (view.guide = 'start')}>{t('guide.first')}</button>
+  </p>
 </div>
 <ol>
   <Step number={1} title={t('start.folder')} stage={bridge.root ? 'done' : 'next'}>

@@ -5,6 +5,7 @@ import connect from './messages/connect';
 import controls from './messages/controls';
 import continuity from './messages/continuity';
 import forms from './messages/forms';
+import guide from './messages/guide';
 import history from './messages/history';
 import models from './messages/models';
 import navigation from './messages/navigation';
@@ -35,6 +36,7 @@ export const messages = {
   ...settings,
   ...controls,
   ...forms,
+  ...guide,
   ...tasks,
   ...skills,
   ...models,

@@ -13,6 +13,7 @@
   import { watchFolders } from '../state/watching.svelte';
   import { view } from '../state/view.svelte';
   import Confirm from '../ui/Confirm.svelte';
+  import Lazy from '../ui/Lazy.svelte';
   import Problem from '../ui/Problem.svelte';
   import Toast from '../ui/Toast.svelte';
   import { announce } from './announce.svelte';
@@ -66,6 +67,7 @@
   <InvitationDialog />
   <FolderDialogs />
   {#if view.undoing}<Undo undoing={view.undoing} onclose={() => (view.undoing = undefined)} />{/if}
+  {#if view.guide}<Lazy load={() => import('../guide/Guide.svelte')} />{/if}
   <Toast />
 {:else if bridge.fault}
   <main class="stack">

@@ -6,6 +6,7 @@
   import { widest } from '../connect/scope';
   import ScopeBadge from '../connect/ScopeBadge.svelte';
   import Unattended from '../grants/Unattended.svelte';
+  import GuideButton from '../guide/GuideButton.svelte';
   import { named, t } from '../i18n/index.svelte';
   import { bridge } from '../state/bridge.svelte';
   import { view } from '../state/view.svelte';
@@ -74,6 +75,7 @@
   {/if}
 
   <span class="grow"></span>
+  <GuideButton />
   {#if bridge.status?.unattended.on}
     <span class="badge warn"><Bot />{t('unattended.on')}</span>
   {:else}

@@ -1,5 +1,6 @@
 import type { Action, LedgerEvent } from '../api/types.gen';
 import type { Undoing } from '../changes/undoing';
+import type { TopicName } from '../guide/topics';
 import type { Section } from '../settings/sections';
 import type { Tab } from '../shell/tabs';
 import { keep } from './kept.svelte';
@@ -23,6 +24,8 @@ class View {
   changesOf = $state<string>();
   file = $state<string>();
   section = $state<Section>('general');
+  /** The part of the guide that is open. */
+  guide = $state<TopicName>();
 
   openFile(path: string) {
     this.file = path;
@@ -61,6 +64,7 @@ export const view = keep('view', new View(), [
   'runShows',
   'changesOf',
   'file',
+  'guide',
 ]);
 
 /** Points the inspector at something for as long as the calling component lives. */

@@ -5,6 +5,8 @@
   interface Props {
     title: string;
     wide?: boolean;
+    /** It fills most of the window. */
+    full?: boolean;
     /** Its step is under way, and closing would not call that off. */
     busy?: boolean;
     onclose: () => void;
@@ -12,7 +14,7 @@
     /** Unless a field is marked data-first, the first of them takes the focus: it must change nothing. */
     buttons: Snippet;
   }
-  let { title, wide = false, busy = false, onclose, children, buttons }: Props = $props();
+  let { title, wide = false, full = false, busy = false, onclose, children, buttons }: Props = $props();
   const id = $props.id();
 
   function open(dialog: HTMLDialogElement) {
@@ -30,7 +32,7 @@
 <svelte:window onkeydown={(event) => busy && event.key === 'Escape' && event.preventDefault()} />
 
 <dialog
-  class={{ wide }}
+  class={{ wide, full }}
   aria-labelledby={id}
   aria-busy={busy}
   oncancel={(event) => (busy ? event.preventDefault() : onclose())}
@@ -56,6 +58,9 @@
   }
   dialog.wide {
     width: 660px;
+  }
+  dialog.full {
+    width: 1040px;
   }
   dialog::backdrop {
     background: #0a0d1280;

@@ -12,17 +12,17 @@ var (
 
 	errAPIUnreachable = fault.Define(fault.Unavailable, "tunnel.api_unreachable",
 		"Cloudflare's quick tunnel service at {host} could not be reached: {cause}.",
-		"Check your network, and the proxy in Settings, then connect again. If this network blocks that host, use a named or an external tunnel.")
+		"Check your network, and the proxy in Settings, then connect again. If this network blocks that host, use a named tunnel or your own.")
 	errRateLimited = fault.Define(fault.Busy, "tunnel.rate_limited",
 		"Cloudflare refused a new quick tunnel because this network has asked for too many (HTTP 429).",
-		"Wait a few minutes and connect again, or use a named or an external tunnel.")
+		"Wait a few minutes and connect again, or use a named tunnel or your own.")
 	errAPIAnswer = fault.Define(fault.Unavailable, "tunnel.api_answer",
 		"Cloudflare's quick tunnel service gave no usable tunnel: {cause}.",
-		"If this network has a sign-in page, sign in first. Otherwise try again later, or use a named or an external tunnel.")
+		"If this network has a sign-in page, sign in first. Otherwise try again later, or use a named tunnel or your own.")
 
 	errEdgeUnreachable = fault.Define(fault.Unavailable, "tunnel.edge_unreachable",
 		"Cloudflare's edge at {address} could not be reached: {cause}.",
-		"Check your network, and that its firewall allows outgoing TCP to port 7844. If you reach the internet through a proxy, name it in Settings. Where the port is blocked, use an external tunnel.")
+		"Check your network, and that its firewall allows outgoing TCP to port 7844. If you reach the internet through a proxy, name it in Settings. Where the port is blocked, use your own tunnel.")
 	errEdgeBehindProxy = fault.Define(fault.Unavailable, "tunnel.edge_behind_proxy",
 		"Cloudflare's edge at {address} did not answer through the proxy {proxy}: {cause}.",
 		"Some nodes carry only the usual web ports. In the proxy program, send argotunnel.com (port 7844) through another node, or direct.")
@@ -31,13 +31,13 @@ var (
 		"Your firewall is not the cause. In that program, send argotunnel.com (port 7844) and trycloudflare.com through another node, or direct. Or enter its local port in Settings, under Proxy.")
 	errEdgeUntrusted = fault.Define(fault.Unavailable, "tunnel.edge_untrusted",
 		"The server at {address} could not prove that it is Cloudflare: {cause}.",
-		"Check this computer's date and time. If a firewall or antivirus inspects TLS, exempt port 7844, or use an external tunnel.")
+		"Check this computer's date and time. If a firewall or antivirus inspects TLS, exempt port 7844, or use your own tunnel.")
 	errDropped = fault.Define(fault.Unavailable, "tunnel.dropped",
 		"The connection to Cloudflare was lost: {cause}.",
 		"If it does not come back, check your network and connect again.")
 	errRefused = fault.Define(fault.Unavailable, "tunnel.refused",
 		"Cloudflare's edge refused the tunnel: {cause}.",
-		"If it does not come back, connect again later, or use an external tunnel.")
+		"If it does not come back, connect again later, or use your own tunnel.")
 	errTokenRejected = fault.Define(fault.Unauthorized, "tunnel.token_rejected",
 		"Cloudflare rejected the tunnel's token: {cause}.",
 		"The tunnel may have been deleted, or its token refreshed. Copy the current token from Cloudflare's dashboard and connect again.")

@@ -42,7 +42,7 @@ var (
 	errConnected = fault.Define(fault.Conflict, "bridge.connected",
 		"The connection is already {state}.", "For another agent, issue another pairing code. To start again, disconnect first.")
 	errQuickAddress = fault.Define(fault.Invalid, "bridge.quick_address",
-		"A quick tunnel's address is chosen by Cloudflare.", "Leave the address out, or use a named or external tunnel.")
+		"A quick tunnel's address is chosen by Cloudflare.", "Leave the address out, or use a named tunnel or your own.")
 	errNoTunnelToken = fault.Define(fault.Invalid, "bridge.no_tunnel_token",
 		"A named tunnel needs its token.", "Enter it in Settings, or set ARENABRIDGE_TUNNEL_TOKEN before ArenaBridge starts.")
 	errAbandoned = fault.Define(fault.Unavailable, "bridge.abandoned",

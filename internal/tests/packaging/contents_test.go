@@ -24,6 +24,8 @@ var (
 	windowsFiles = []string{"LICENSE.txt", "README.txt", "arenabridge.exe", "arenabridge-cli.exe"}
 	linuxFiles   = []string{"arenabridge", "arenabridge.desktop", "arenabridge.svg"}
 
+	guideHeadings = []string{"# Your first patch", "# 第一个补丁"}
+
 	privateKey = regexp.MustCompile(`PRIVATE KEY-----\r?\n[A-Za-z0-9+/]{40}`)
 	testHooks  = []string{"ARENABRIDGE_TEST_", "/edgetest", "/hosttest", "/proctest", "/secretstest"}
 )
@@ -127,6 +129,11 @@ func mustHoldOnly(t *testing.T, dir string, want []string) {
 		}
 		if name == "arenabridge" || strings.HasPrefix(name, "arenabridge") && strings.HasSuffix(name, ".exe") {
 			mustBeRelease(t, name, data, listed)
+			for _, heading := range guideHeadings {
+				if !bytes.Contains(data, []byte(heading)) {
+					t.Errorf("%s lacks the guide's page %q", name, heading)
+				}
+			}
 		}
 	}
 }

@@ -89,7 +89,7 @@ export default {
   'settings.token': ['Tunnel token', '隧道令牌'],
   'settings.token.help': [
     'From Cloudflare’s dashboard. It goes into the system’s keyring, never into a file.',
-    '可在 Cloudflare 控制面板获取。它保存在系统密钥环中，不会写入文件。',
+    '可在 Cloudflare 控制台获取。它保存在系统密钥环中，不会写入文件。',
   ],
   'settings.token.saved': ['Saved. Paste another to replace it', '已保存，粘贴新令牌即可替换'],
   'settings.token.environment': [
