@@ -1,4 +1,4 @@
-# Run these with build/task, which sets the Go toolchain. docs/contributing.md explains them.
+# Run these with build/task, which sets the Go toolchain. docs/contributing explains them.
 #
 # The libraries take minutes to compile, so the tasks agree on their flags. "test" compiles them twice,
 # for this system and for Windows; "test:full" twice more, with the race detector and for macOS.

@@ -86,7 +86,7 @@ func TestTheReferenceIsCurrentAndNothingReleasedIsGone(t *testing.T) {
 		}
 		facts = append(facts, fmt.Sprintf("%s is offered from %s, and requires %v", info.Name, lowest[info.Name], required))
 	}
-	releasetest.Page(t, "../../docs/tools.md", page.String())
+	releasetest.Page(t, "../../docs/reference/tools.md", page.String())
 	releasetest.Keeps(t, "testdata/released.txt", facts)
 }
 

@@ -28,7 +28,7 @@ const (
 
 // A log is the snapshot on disk: batches of lines, one for each path that
 // changed, and then one that names the running commands. A batch counts only
-// if that last line is there and its checksum fits. docs/store.md gives the format.
+// if that last line is there and its checksum fits. docs/reference/store.md gives the format.
 type log struct {
 	disk store.Disk
 	path string

@@ -12,7 +12,7 @@
 // operation, which takes the files from one side of a record to the other, and
 // which can be interrupted and repeated at any point.
 //
-// An undo is one more changeset, with a record of its own. docs/undo-format.md
+// An undo is one more changeset, with a record of its own. docs/reference/undo-format.md
 // describes what is stored.
 package journal
 

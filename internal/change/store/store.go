@@ -3,7 +3,7 @@
 // Contents are compressed and appended to a few large files, the packs, so that
 // keeping a whole project costs one sync and wastes no blocks. An index says
 // where each one lies. It is written only after the packs are synced, so
-// whatever it names is whole. docs/store.md gives the format.
+// whatever it names is whole. docs/reference/store.md gives the format.
 package store
 
 import (

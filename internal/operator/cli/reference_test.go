@@ -67,6 +67,6 @@ func TestTheReferenceIsCurrentAndNothingReleasedIsGone(t *testing.T) {
 		}
 		fmt.Fprintf(&page, "\n### `%s`\n\n%s\n", usage, strings.ReplaceAll(strings.TrimSpace(command.Help+"\n\n"+strings.Join(rows, "")), "\n\n\n", "\n\n"))
 	}
-	releasetest.Page(t, "../../../docs/cli.md", page.String())
+	releasetest.Page(t, "../../../docs/reference/cli.md", page.String())
 	releasetest.Keeps(t, "testdata/released.txt", facts)
 }
