@@ -26,7 +26,7 @@
     // The dialog has no layout until it has opened.
     requestAnimationFrame(() => {
       (article.querySelector(`[data-anchor="${anchor}"]`) ?? article).scrollIntoView();
-      article.parentElement?.focus({ preventScroll: true });
+      article.focus({ preventScroll: true });
     });
   }
 </script>
@@ -35,7 +35,7 @@
   <div class="guide">
     <nav aria-label={t('guide.contents')}>
       {#each contents as entry (entry.target)}
-        {@const target = resolve(home, entry.target ?? '') ?? home}
+        {const target = $derived(resolve(home, entry.target ?? '') ?? home)}
         <button aria-current={target === page ? 'page' : undefined} onclick={() => go(target)}>
           {plainText(entry)}
         </button>
@@ -43,7 +43,7 @@
     </nav>
     <Scroll label={t('guide')}>
       {#key page}
-        <article lang={page.startsWith('guide/zh') ? 'zh-CN' : 'en'} {@attach reveal}>
+        <article tabindex="-1" lang={page.startsWith('guide/zh') ? 'zh-CN' : 'en'} {@attach reveal}>
           <Pieces {pieces} {page} {go} />
         </article>
       {/key}
@@ -85,6 +85,7 @@
     padding: 4px 16px 16px 8px;
     font-size: 14px;
     line-height: 1.65;
+    outline: none;
     overflow-wrap: break-word;
   }
   article :global {

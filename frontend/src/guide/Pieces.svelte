@@ -17,7 +17,7 @@
   {#if typeof piece === 'string'}
     {piece}
   {:else}
-    {@const address = piece.target && resolve(page, piece.target)}
+    {const address = $derived(piece.target && resolve(page, piece.target))}
     {#if piece.tag === 'img'}
       <img src={pictures[address ?? '']} alt={plainText(piece)} width="1100" height="700" />
     {:else if address && pages[pageOf(address)]}

@@ -28,6 +28,7 @@
       ['J / K', t('keys.move')],
       ['X', t('keys.tick')],
       [`${commandKey} 1…8`, t('keys.tabs')],
+      ['F1', t('guide')],
     ]}
   />
 </section>

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -53,13 +54,18 @@ func followGuide(t *testing.T, language string) {
 
 	w.click(in("Try the sample project", "试用示例项目"))
 	w.see("bill.py")
-	w.fill(in("The agent’s task", "智能体的任务"), in("Find out why the test fails, and propose a fix.", "找出测试失败的原因，并提交一个修复补丁。"))
+	task := in("Find out why the test fails, and propose a fix.", "找出测试失败的原因，并提交一个修复补丁。")
+	w.click(in("The agent’s task", "智能体的任务"))
+	w.eval(`document.execCommand("insertText", false, `+toJSON(task)+`)`, nil) // xdotool drops Chinese characters
 	capture(*screenshots, "start")
 	w.click(in("Connect", "连接"))
 	w.click(in("I understand, connect", "我已了解，连接"))
 	w.see(in("Now invite your agent", "现在邀请你的智能体"), in("Online", "在线"))
 	var prompt string
 	w.eval(`document.querySelector("textarea").value`, &prompt)
+	if !strings.Contains(prompt, task) {
+		t.Errorf("the prompt lacks the task %q:\n%s", task, prompt)
+	}
 
 	agent := followPrompt(t, prompt)
 	w.see(agent.digits)
