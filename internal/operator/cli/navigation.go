@@ -10,8 +10,8 @@ import (
 
 type lspCmd struct {
 	List    lspListCmd    `cmd:"" help:"List the language servers, and how to get those that are missing."`
-	Enable  lspEnableCmd  `cmd:"" help:"Let a server run in the open workspace. It can run the project's code."`
-	Disable lspDisableCmd `cmd:"" help:"End a server, and keep it from running in the open workspace."`
+	Enable  lspEnableCmd  `cmd:"" help:"Let a server run in the open folder. It can run the project's code."`
+	Disable lspDisableCmd `cmd:"" help:"End a server, and keep it from running in the open folder."`
 }
 
 type lspListCmd struct{}

@@ -10,7 +10,7 @@ import (
 
 type tasksCmd struct {
 	Add     taskAddCmd     `cmd:"" help:"Queue a task for an agent, or give it to a model."`
-	List    taskListCmd    `cmd:"" help:"List this workspace's tasks, oldest first."`
+	List    taskListCmd    `cmd:"" help:"List this folder's tasks, oldest first."`
 	Show    taskShowCmd    `cmd:"" help:"Show a task, with its whole result."`
 	Cancel  taskCancelCmd  `cmd:"" help:"Cancel a task."`
 	Requeue taskRequeueCmd `cmd:"" help:"Start an interrupted, failed or cancelled task again."`
