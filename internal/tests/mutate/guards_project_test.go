@@ -25,7 +25,7 @@ func init() {
 		{"git is not the project's own program", "workspace/git/git.go", `return isBelow(c.workspace.Root(), dir)`, `return false`, inertTest},
 		{"git's status stays out of submodules", "workspace/git/status.go", `, "--ignore-submodules=dirty"`, ``, "workspace/git TestASubmoduleIsReadOnlyWhenNamed"},
 		{"git's diff stays out of submodules", "workspace/git/diff.go", `"--submodule=short", `, ``, "workspace/git TestASubmoduleIsReadOnlyWhenNamed"},
-		{"a planted .git file", "workspace/git/git.go", `if !belongs(nested, root, outer.Common) {`, `if false {`, "workspace/git TestASubmoduleIsReadOnlyWhenNamed"},
+		{"a planted .git file", "workspace/git/git.go", `!belongs(nested, root, `, `false && !belongs(nested, root, `, "workspace/git TestASubmoduleIsReadOnlyWhenNamed"},
 		{"a revision is no option", "workspace/git/revision.go", `unfitRevision.MatchString(end)`, `false`, "workspace/git TestARevisionIsNeverAnOption"},
 		{"a revision names a commit", "workspace/git/revision.go", `cmp.Or(end, "HEAD") + "^{commit}"`, `cmp.Or(end, "HEAD")`, historyTest},
 		{"a secret file's old name", "workspace/git/diff.go", `r.workspace.Classify(from) == workspace.Secret || `, ``, historyTest},

@@ -74,7 +74,7 @@ func (c *Client) locate(rel string) (*repository, error) {
 	outer, found := gitdir.Find(root)
 	for dir := rel; dir != "."; dir = path.Dir(dir) {
 		if nested, ok := gitdir.At(filepath.Join(root, dir)); ok {
-			if !belongs(nested, root, outer.Common) {
+			if !belongs(nested, root, filepath.Join(outer.Common, "modules"), filepath.Join(outer.Dir, "modules")) {
 				return nil, errForeign.With("name", dir+"/.git")
 			}
 			return &repository{Repository: nested, workspace: c.workspace, below: dir + "/"}, nil
@@ -106,7 +106,7 @@ func (c *Client) open(rel string) (*repository, error) {
 }
 
 // belongs reports whether a nested repository's history is the project's. A
-// command can write a .git file that names any repository on the computer.
+// .git file can name any repository on the computer, the one round the workspace too.
 func belongs(nested gitdir.Repository, homes ...string) bool {
 	common, err := filepath.EvalSymlinks(nested.Common)
 	return err == nil && (nested.IsLinkedWorktree() || slices.ContainsFunc(homes, func(home string) bool { return isBelow(home, common) }))

@@ -11,6 +11,8 @@ var (
 	hunkStart = regexp.MustCompile(`^@@ -(\d+)\S* \+(\d+)\S* @@`)
 	// keyLine matches what may be a line from the middle of a private key.
 	keyLine = regexp.MustCompile(`^\W*[A-Za-z0-9+/=]{40,}(\\r)?(\\n)?\W*$`)
+	// continued matches a line that may hold a value whose name is on the line above.
+	continued = regexp.MustCompile(`^\s*["'\x60]\S+\s*$|^\s*"?value"? ?[:=]`)
 )
 
 // maskHunks masks each side of a file's hunks as the text that it is, without
@@ -40,9 +42,9 @@ func (r *repository) maskHunks(ctx context.Context, file filePatch, from, to str
 
 // A side is the old or the new lines of a file's hunks.
 type side struct {
-	lines    []sideLine
-	next     int // the number of the next line
-	keyAlike bool
+	lines     []sideLine
+	next      int  // the number of the next line
+	needsFile bool // the lines alone may not give a secret away
 }
 
 type sideLine struct {
@@ -51,16 +53,18 @@ type sideLine struct {
 }
 
 func (s *side) add(index int, text string) {
+	afterGap := s.next > 1 && (len(s.lines) == 0 || s.lines[len(s.lines)-1].number != s.next-1)
 	s.lines = append(s.lines, sideLine{index, s.next, text})
 	s.next++
-	s.keyAlike = s.keyAlike || len(text) >= 40 && keyLine.MatchString(text)
+	s.needsFile = s.needsFile || len(text) >= 40 && keyLine.MatchString(text) ||
+		strings.Contains(text, "-----END") || afterGap && continued.MatchString(text)
 }
 
-// mask replaces the side's lines among those of the hunks. A key is known by
-// its first line, which the hunks may lack; then the whole file is masked.
+// mask replaces the side's lines among those of the hunks. A secret may be
+// known by an earlier line, which the hunks lack; then the whole file is masked.
 func (s *side) mask(hunks []string, hide func(string) string, whole func() string) {
 	var text strings.Builder
-	if s.keyAlike {
+	if s.needsFile {
 		text.WriteString(whole())
 	} else {
 		for _, line := range s.lines {
@@ -69,7 +73,7 @@ func (s *side) mask(hunks []string, hide func(string) string, whole func() strin
 	}
 	masked := strings.Split(hide(text.String()), "\n")
 	for i, line := range s.lines {
-		if s.keyAlike {
+		if s.needsFile {
 			i = line.number - 1
 		}
 		shown := "[hidden]"

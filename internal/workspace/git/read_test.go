@@ -319,6 +319,20 @@ func TestSecretsStayHiddenInHistory(t *testing.T) {
 	p.expect(git.Query{Action: "log", Ref: "HEAD^{/rotate ghp_o}"}, "not a revision")
 }
 
+func TestAnOldSecretIsHiddenThoughItsNameIsAboveTheHunk(t *testing.T) {
+	const password, keyEnd = "Xy7abc" + "9kqZp9", "Qm9keUVuZHNI" + "ZXJl"
+	edited := func(last string) files {
+		return files{
+			"pod.yml": "- name: DB_PASSWORD\n  value: " + password + "\n1\n2\n" + last,
+			"db.js":   "const password =\n  '" + password + "';\n1\n2\n" + last,
+			"key.txt": "-----BEGIN PRIVATE KEY-----\n" + keyBody + "a\n" + keyEnd + "\n-----END PRIVATE KEY-----\n2\n" + last,
+		}
+	}
+	p := committed(t, edited("old\n"))
+	p.commit("second", edited("new\n"))
+	p.expect(git.Query{Action: "show"}, "+new", "value: [secret:", "!"+password, "!"+keyEnd)
+}
+
 func TestARevisionIsNeverAnOption(t *testing.T) {
 	p := committed(t, files{"a": "one\n"})
 	before := version(t, p.dir)
@@ -351,6 +365,10 @@ func TestNothingOutsideTheFolderIsShown(t *testing.T) {
 	if runtime.GOOS != "windows" {
 		p.expect(git.Query{Action: "log", Path: ":(top)c"}, "!first")
 	}
+
+	t.Log("a .git file can't make a subfolder stand for the whole repository")
+	p.write(files{"view/.git": "gitdir: ../../.git\n"})
+	p.expect(git.Query{Action: "show", Ref: "HEAD:view/c"}, "forbidden", "!to be moved")
 
 	t.Log("a .git that git itself rejects doesn't make it answer from the repository above")
 	p.write(files{".git/HEAD": "ref: refs/heads/main\n"})
