@@ -12,11 +12,14 @@ import (
 	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/workspace/mask"
 )
 
 var (
 	errNotEditable = fault.Define(fault.Invalid, "edit.not_editable",
 		"Hunk {hunk} of {path} can't be edited.", "Edit a hunk that is approved, once, in a text file that the patch keeps.")
+	errMaskTyped = fault.Define(fault.Invalid, "edit.mask_typed",
+		"Your text for hunk {hunk} of {path} has a mask, [secret:…], which would be written in place of the secret.", "Keep the real value there.")
 	errNothingLeft = fault.Define(fault.Invalid, "edit.nothing_left", "What you chose would change no file.", "Deny the patch instead.")
 )
 
@@ -174,6 +177,9 @@ func (v *revision) rewrite(set change.Set, part Part, encoding string) (edits []
 			e.Hunk < 1 || e.Hunk > len(v.diffs[i].Hunks) || !takes(part.Only, e.Path, e.Hunk) {
 			return nil, errNotEditable.With("path", e.Path).With("hunk", e.Hunk)
 		}
+		if mask.Count(e.Text) > masksIn(v.diffs[i].Hunks[e.Hunk-1]) { // as when it is pasted from the agent's chat
+			return nil, errMaskTyped.With("path", e.Path).With("hunk", e.Hunk)
+		}
 		if texts[e.Path] == nil {
 			texts[e.Path] = map[int]string{}
 		}
@@ -204,6 +210,15 @@ func (v *revision) rewrite(set change.Set, part Part, encoding string) (edits []
 		edits = append(edits, d)
 	}
 	return edits, nil
+}
+
+// masksIn counts the masks that a hunk's file holds as plain text.
+func masksIn(hunk change.Hunk) int {
+	var lines []string
+	for _, run := range hunk.Runs {
+		lines = append(lines, run.Lines...)
+	}
+	return mask.Count(lines...)
 }
 
 // lineEdits turns new texts for some hunks into edits of the file that has just the

@@ -114,6 +114,7 @@ func TestTheAgentAndTheLedgerLearnWhoWroteWhat(t *testing.T) {
 	for name, part := range map[string]edit.Part{
 		"a hunk too many":        {Only: change.Selection{"a.txt": {3}}},
 		"another file":           {Only: change.Selection{"d.txt": nil}},
+		"a mask typed in":        {Edits: []edit.HunkEdit{{Path: "b.txt", Hunk: 1, Text: "key = [secret:481516234200]\n"}}},
 		"an edit left out":       {Only: change.Selection{"a.txt": {1}}, Edits: []edit.HunkEdit{{Path: "a.txt", Hunk: 2}}},
 		"an edit that undoes it": {Only: change.Selection{"b.txt": nil}, Edits: []edit.HunkEdit{{Path: "b.txt", Hunk: 1, Text: "b\n"}}},
 	} {
