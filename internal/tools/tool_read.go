@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -119,7 +118,7 @@ func (c *call) readFile(ctx context.Context, r reading) (excerpt, error) {
 		return excerpt{}, err
 	}
 	head, err := file.Bytes(ctx, 0, document.SniffLen)
-	if err = cmp.Or(err, c.Mask.Check(ctx, path, file)); err != nil {
+	if err != nil {
 		return excerpt{}, err
 	}
 	from := source{path, file, document.KindOf(path, head)}

@@ -19,6 +19,8 @@ func init() {
 		{"a restored secret stays hidden", "workspace/mask/restore.go", "!from.byMask[text].bare && after.byMask[span.Mask].bare", "false", written},
 		{"no edit in an encoding that garbles a secret", "change/edit/masked.go", "encoding.IsUTF8() || len(secrets) == 0", "true", written},
 		{"no mask goes to another server", "tools/tool_servers.go", "mask.Count(string(exact)) > 0", "mask.Count() > 0", "extension/federation TestSecretsStayInTheKeyringAndOursStayWithUs"},
+		{"a secret in UTF-32", "workspace/mask/form.go", "!bytes.Contains(data, []byte{0, 0, 0})", "true", mask + "TestASecretIsHiddenAndRestoredInEveryWideEncoding"},
+		{"no guess at part of a secret", "workspace/mask/masker.go", "splits(spans, l.Start) || ", "", mask + "TestWhatAnAgentWritesCannotTestPartOfASecret"},
 		{"a hard link to a secret", "workspace/mask/project.go", "secret.stamp.SameFile(file.Stamp)", "secret.settled && false", mask + "TestAHardLinkToASecretFileIsSecret"},
 		{"half a secret is held back", "command/shell/output/log.go", "!ended {", "!ended && false {", "tools TestASecretThatIsPrintedInTwoHalvesIsHidden"},
 		{"output in a wrong encoding", "workspace/mask/output.go", "s.form == narrow", "false", "tools TestNoEncodingDisguisesASecretInOutput"},

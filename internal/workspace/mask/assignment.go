@@ -27,8 +27,14 @@ var (
 	scheme       = regexp.MustCompile(`^(?i:bearer|basic|token) +`)
 	// What code assigns: a call, an index, a member, or a name that itself speaks of a secret.
 	expression   = regexp.MustCompile(`(?i)^[!&*@$-]*[a-z_][\w$]*([(\[{<]|::|->|[?!]?\.[a-z_(])|^[!&*]*\w*(pass|pwd|secret|token|key|int|utf|sha|md|base|arg|param|var|str|byte)[a-z_]*\d{0,3}[a-z_]*[!?)\]}]*$|^[(\[{\\]`)
+	notCode      = regexp.MustCompile(`^(\d+|[a-z]+(-[a-z]+){2,})$`) // a PIN or a phrase, which YAML needs no quotes for
 	notation     = regexp.MustCompile(`\\[xu][0-9a-fA-F]{2}|^0x[0-9a-fA-F_]{1,24}$`)
 	aboutSecrets = regexp.MustCompile(`(?i)passw|pwd|secret|token|test|credential|auth`)
+	// What may stand before a setting that has its line to itself: the place that grep or cat -n gives,
+	// the sign of a diff, a list or a comment, and a word that sets a variable.
+	margin = regexp.MustCompile(`^(?:(?:[^\s:]+[:-]|\s*)\d+[\t:-]|[^\s:]+\.\w+:)?[-+<># \t]*(?:(?:set|SET|ENV|ARG)[ \t]+)?$|export[ \t]*$`)
+	// What an ampersand begins where it ends a value: the next parameter, or the next command.
+	afterValue = regexp.MustCompile(`^&(?:&|amp;|[\w.%\[\]-]+=|\s|$)`)
 )
 
 // assigned returns the place of the secret, if any, that is given to the name round an offset.
@@ -77,7 +83,13 @@ func valueAfter(text []byte, start, end int, means meaning) (Span, bool) {
 	}
 	skipped := len(scheme.Find(rest[:min(len(rest), 16)]))
 	if !quoted {
-		length = skipped + bareLength(rest[skipped:], startsLine(text, start) && between[0] != '>')
+		ends := inLine
+		if startsLine(text, start) && between[0] != '>' {
+			ends = whitespace
+		} else if string(between) == "=" && (name == strings.ToUpper(name) || start > 0 && text[start-1] == ';') {
+			ends = inSetting
+		}
+		length = skipped + bareLength(rest[skipped:], ends)
 	}
 	if length <= skipped {
 		return Span{}, false
@@ -88,7 +100,7 @@ func valueAfter(text []byte, start, end int, means meaning) (Span, bool) {
 		return Span{}, false
 	}
 	// In NAME=value, a value is text although it has no quotes.
-	literal := quoted || between[0] == '>' || string(between) == "=" && name == strings.ToUpper(name)
+	literal := quoted || between[0] == '>' || string(between) == "=" && name == strings.ToUpper(name) || !spaced && notCode.MatchString(value)
 	return Span{Start: from + skipped, End: from + length}, credible(value, means, literal)
 }
 
@@ -104,22 +116,28 @@ func quotedLength(text, quote []byte) int {
 	return len(text)
 }
 
-// bareLength returns the length of a value without quotes. One that has its line to itself may hold any sign.
-func bareLength(text []byte, alone bool) int {
-	ends := " \t\r\n\x00\"'`,;&<\\"
-	if alone {
-		ends = " \t\r\n\x00"
-	}
+// What ends a value without quotes.
+const (
+	whitespace = " \t\r\n\x00"            // if it has its line to itself, it may hold any sign
+	inSetting  = whitespace + "\"'`,;<\\" // a variable's, or a connection string's
+	inLine     = inSetting + "&"
+)
+
+// bareLength returns the length of a value without quotes.
+func bareLength(text []byte, ends string) int {
 	n := 0
 	for n < len(text) && strings.IndexByte(ends, text[n]) < 0 {
+		if text[n] == '&' && ends == inSetting && afterValue.Match(text[n:]) {
+			break
+		}
 		n++
 	}
 	return len(bytes.TrimRight(text[:n], `,;:.)]}"'`))
 }
 
 func startsLine(text []byte, at int) bool {
-	before := bytes.TrimRight(text[max(at-maxName, 0):at], " \t")
-	return len(before) == 0 || before[len(before)-1] == '\n' || bytes.HasSuffix(before, []byte("export"))
+	before := text[max(at-reachBefore, 0):at]
+	return margin.Match(before[bytes.LastIndexByte(before, '\n')+1:])
 }
 
 // credible reports whether a value is likely to be the secret that its name announces.

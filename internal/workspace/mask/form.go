@@ -2,8 +2,10 @@ package mask
 
 import (
 	"bytes"
-	"encoding/binary"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 )
 
 // A form is a way in which bytes spell ASCII. Secrets are sought in the bytes
@@ -14,36 +16,52 @@ const (
 	narrow form = iota // UTF-8, GBK and the like
 	utf16LE
 	utf16BE
+	utf32LE
+	utf32BE
 )
+
+var allForms = []form{narrow, utf16LE, utf16BE, utf32LE, utf32BE}
+
+// units gives each form's bytes for an ASCII character: how many, and which one is not 0.
+var units = [...]struct {
+	width, low int
+	encoding   encoding.Encoding
+}{
+	narrow:  {1, 0, encoding.Nop},
+	utf16LE: {2, 0, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
+	utf16BE: {2, 1, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
+	utf32LE: {4, 0, utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)},
+	utf32BE: {4, 3, utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)},
+}
 
 // formsOf returns the forms that data may be in.
 func formsOf(data []byte) []form {
-	all := []form{narrow, utf16LE, utf16BE}
-	if bytes.IndexByte(data, 0) < 0 {
-		return all[:1]
+	switch {
+	case bytes.IndexByte(data, 0) < 0:
+		return allForms[:utf16LE]
+	case !bytes.Contains(data, []byte{0, 0, 0}):
+		return allForms[:utf32LE]
 	}
-	return all
+	return allForms
 }
 
 // width is how many bytes an ASCII character takes.
-func (f form) width() int { return min(int(f)+1, 2) }
-
-func (f form) order() binary.ByteOrder {
-	if f == utf16BE {
-		return binary.BigEndian
-	}
-	return binary.LittleEndian
-}
+func (f form) width() int { return units[f].width }
 
 // project returns data with one byte for each unit: its ASCII character, or else one that is not ASCII.
 func (f form) project(data []byte) []byte {
 	if f == narrow {
 		return data
 	}
-	text, low := make([]byte, len(data)/2), int(f-utf16LE)
+	width, low := f.width(), units[f].low
+	text := make([]byte, len(data)/width)
 	for i := range text {
-		if text[i] = data[2*i+low]; data[2*i+1-low] != 0 {
-			text[i] = 0x80
+		unit := data[i*width:][:width]
+		text[i] = unit[low]
+		for j, b := range unit {
+			if b != 0 && j != low {
+				text[i] = 0x80
+			}
 		}
 	}
 	return text
@@ -53,20 +71,17 @@ func (f form) decode(data []byte) []byte {
 	if f == narrow {
 		return data
 	}
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = f.order().Uint16(data[2*i:])
-	}
-	return []byte(string(utf16.Decode(units)))
+	text, _ := units[f].encoding.NewDecoder().Bytes(data) // what is invalid becomes U+FFFD
+	return text
 }
 
 func (f form) encode(ascii string) string {
 	if f == narrow {
 		return ascii
 	}
-	data := make([]byte, 2*len(ascii))
+	data := make([]byte, len(ascii)*f.width())
 	for i := range len(ascii) {
-		f.order().PutUint16(data[2*i:], uint16(ascii[i]))
+		data[i*f.width()+units[f].low] = ascii[i]
 	}
 	return string(data)
 }

@@ -112,15 +112,15 @@ func filterBit(text []byte) uint32 {
 	return binary.LittleEndian.Uint32(text) * 0x9e3779b1 >> (32 - filterBits)
 }
 
-// find appends the place of every known value in text[from:to].
-func (k *Known) find(spans []Span, text []byte, from, to int) []Span {
+// find appends the place of every known value in text.
+func (k *Known) find(spans []Span, text []byte) []Span {
 	if k.count.Load() == 0 {
 		return spans
 	}
 	k.mu.RLock()
 	defer k.mu.RUnlock()
-	text, filter := text[:to], (*[1 << filterBits / 64]uint64)(k.filter)
-	for i := from; i+minSecret <= len(text); i++ {
+	filter := (*[1 << filterBits / 64]uint64)(k.filter)
+	for i := 0; i+minSecret <= len(text); i++ {
 		if bit := filterBit(text[i:]); filter[bit/64]&(1<<(bit%64)) == 0 {
 			continue
 		}

@@ -92,12 +92,14 @@ func (m *Masker) Quote(path, text string) (string, error) {
 	if m.ws.Exempt(path) {
 		return text, nil
 	}
+	var view View
 	if file, err := m.ws.Load(path); err == nil && file.Exists {
-		if _, err := m.View(file.Path, file.Data); err != nil {
+		if view, err = m.View(file.Path, file.Data); err != nil {
 			return "", err
 		}
 	}
-	return m.Text(text)
+	text, err := m.Text(text)
+	return view.Conceal(text), err // a value such as a PIN is not learned, but known only in its place
 }
 
 // findInFile is Find for a piece of one of the project's files. It remembers the
@@ -161,21 +163,17 @@ func (m *Masker) complete(data []byte, scanned []Span) []Span {
 	s, spans := m.state.Load(), slices.Clone(scanned)
 	for _, f := range formsOf(data) {
 		text := f.project(data)
-		known := s.project.values.find(m.known.find(nil, text, 0, len(text)), text, 0, len(text))
+		known := s.project.values.find(m.known.find(nil, text), text)
 		spans = merge(append(spans, f.widen(outsideMasks(text, known))...))
 
-		// An agent can choose what is learned, by writing it. So that is sought
-		// only between the others, where it can't show what they hold.
-		var learned []Span
-		from := 0
-		for _, next := range spans {
-			learned, from = s.learned.find(learned, text, from, next.Start/f.width()), next.End/f.width()
-		}
-		learned = outsideMasks(text, s.learned.find(learned, text, from, len(text)))
+		// An agent can choose what is learned, by writing it. So that may take in the
+		// whole of another secret, but not a part, which would show what that holds.
+		learned := f.widen(outsideMasks(text, s.learned.find(nil, text)))
+		learned = slices.DeleteFunc(learned, func(l Span) bool { return splits(spans, l.Start) || splits(spans, l.End) })
 		for i := range learned {
 			learned[i].bare = true
 		}
-		spans = merge(append(spans, f.widen(learned)...))
+		spans = merge(append(spans, learned...))
 	}
 	for i, span := range spans {
 		if mask := m.key.mask(span.form.decode(data[span.Start:span.End]), span.later); !slices.Contains(s.notSecret, idOf(mask)) {

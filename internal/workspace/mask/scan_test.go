@@ -46,11 +46,25 @@ func TestPasswordsAreFoundByTheirSetting(t *testing.T) {
 		}
 	}
 	for _, chosen := range []string{"Summer2031!", "hunter22", "Tr0ub4dor&3", "correct-horse-battery", "83749201"} {
-		for _, form := range []string{`password = "§"`, `DB_PASSWORD=§`} {
+		for _, form := range []string{`password = "§"`, `DB_PASSWORD=§`, `  password: §`, `db.password=§`} {
 			wantOnly(t, form, chosen)
 		}
 	}
 	wantOnly(t, `mysql://root:§@db/shop`, "P@ss"+"w0rd#9")
+}
+
+func TestAPasswordWithSignsInItIsHiddenWhole(t *testing.T) {
+	for _, form := range []string{
+		"      - DB_PASSWORD=§\n", "-  password: §\n", "+password=§\n", "12:  password: §\n", "conf/app.yml:12:password: §\n", "app.ini:password = §\n",
+		"    12\tpassword: §\n", "# password: §\n", "ENV DB_PASSWORD=§\n", "set DB_PASSWORD=§\r\n",
+	} {
+		for _, password := range []string{"Xy7abc9" + "&kqZp9", "Xy7" + ";kq,Zp9"} {
+			wantOnly(t, form, password)
+		}
+	}
+	for _, form := range []string{`- "DB_PASSWORD=§"`, `docker run -e DB_PASSWORD=§ app`, `Server=db;Password=§;Encrypt=true`, `cd a; DB_PASS=§&&make`, `/v1?DB_PASS=§&page=2`} {
+		wantOnly(t, form, "Xy7abc9"+"&kqZp9")
+	}
 }
 
 func TestKeysAreFoundByTheirShapeOrTheirName(t *testing.T) {

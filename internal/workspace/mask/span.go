@@ -39,6 +39,12 @@ func covering(spans []Span, offset int) (Span, bool) {
 	return spans[i], true
 }
 
+// splits reports whether a cut before an offset would part one of some merged spans.
+func splits(spans []Span, offset int) bool {
+	span, ok := covering(spans, offset)
+	return ok && span.Start < offset
+}
+
 // outsideMasks drops the spans that begin or end in a mask, so that masking twice changes nothing.
 func outsideMasks(text []byte, spans []Span) []Span {
 	inMask := func(offset int) bool {
