@@ -289,3 +289,17 @@ func BenchmarkApply100Files(b *testing.B) {
 		must(b, r.Apply(fmt.Sprint("p", n), writes))
 	}
 }
+
+func TestARecordThatCouldNotBeReadAtFirstStillNeedsItsContent(t *testing.T) {
+	r, shared := newRig(t, nil), change.Bytes([]byte("kept by a checkpoint"), 0o600)
+	r.store.shared = shared.Store
+	must(t, r.Record("one", change.Set{{Path: "a", Before: shared}}, Label{}))
+	name := r.store.path("one", applied)
+	whole, err := os.ReadFile(name)
+	must(t, errors.Join(err, os.WriteFile(name, []byte("unreadable"), 0o600)))
+	r.restart()
+	must(t, os.WriteFile(name, whole, 0o600))
+	if needed, err := r.Needs(); err != nil || !needed[shared.Hash] {
+		t.Errorf("got %v and %v, want %s needed", needed, err, shared.Hash)
+	}
+}

@@ -73,7 +73,8 @@ func (j *Journal) Needs() (map[string]bool, error) {
 	defer j.mu.Unlock()
 	needed := map[string]bool{}
 	for _, found := range j.store.list() {
-		if !found.Shares || found.phase == pruned || found.phase == draft {
+		// One whose header could not be read, as when a virus scanner held it, may share too.
+		if !found.Shares && !found.Time.IsZero() || found.phase == pruned || found.phase == draft {
 			continue
 		}
 		r, err := j.store.read(found.id)
