@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -92,7 +91,7 @@ func (o *Operator) decision(b *bridge.Bridge, request ApproveRequest) (action.De
 	}
 	part := edit.Part{Only: change.Selection{}, Edits: request.Edits}
 	for name, hunks := range request.Only {
-		name = spelled(name, detail.Paths())
+		name = change.Meant(name, detail.Paths())
 		if earlier, twice := part.Only[name]; !twice || len(earlier) > 0 && len(hunks) > 0 {
 			part.Only[name] = slices.Concat(earlier, hunks)
 		} else {
@@ -120,25 +119,9 @@ func (o *Operator) quote(b *bridge.Bridge, view action.View, comments []action.C
 	}
 	comments = slices.Clone(comments)
 	for i := range comments {
-		comments[i].Path = spelled(comments[i].Path, paths)
+		comments[i].Path = change.Meant(comments[i].Path, paths)
 	}
 	return edit.Quote(diffs, o.lastShown(view.ID).layout, comments)
-}
-
-// spelled returns the one of paths that a person means by name, which may have
-// backslashes, a leading ./ or another letter case. Failing that, it returns name.
-func spelled(name string, paths []string) string {
-	clean := path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	if slices.Contains(paths, name) {
-		return name
-	} else if slices.Contains(paths, clean) {
-		return clean
-	}
-	alike := slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !strings.EqualFold(p, clean) })
-	if len(alike) == 1 {
-		return alike[0]
-	}
-	return name
 }
 
 // passOnNote gives the note on an approved pairing to the new grant, as its first message.

@@ -191,6 +191,13 @@ func timeOf(stamp string) time.Time {
 
 // namesOf returns every name that the file at a path has had in some changesets, as [workspace.Spell] gives them.
 func namesOf(path string, sets []change.Set) []string {
+	all := map[string]bool{}
+	for _, set := range sets {
+		for _, f := range set {
+			all[workspace.Spell(f.Path)] = true
+		}
+	}
+	path = change.Meant(path, slices.Collect(maps.Keys(all)))
 	names := map[string]bool{}
 	for grown := true; grown; {
 		known := len(names)

@@ -106,7 +106,7 @@ func TestOneFileOfTheChangesIsUndone(t *testing.T) {
 	r.expectChanges(grant, "changed a, moved d/new")
 	r.refused(undo{Path: "mine"}, "history.no_path")
 
-	r.takeBack(undo{Path: "d/new"})
+	r.takeBack(undo{Path: `.\D\new`}) // as PowerShell completes it
 	r.expectFile("old", "moves\n")
 	if _, err := os.Stat(r.path("d")); err == nil {
 		t.Error("the folder that was made for it is still there")
