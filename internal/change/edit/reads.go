@@ -2,6 +2,7 @@ package edit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -30,6 +31,8 @@ type knowledge struct {
 	lines   []Lines
 	// outdated says that it met another version first, and may go by that for the lines that it hasn't read again.
 	outdated bool
+	// edited says that someone else had saved the file when the grant changed it unread.
+	edited bool
 }
 
 // Lines are a range of a file's lines, from 1, inclusive.
@@ -125,30 +128,50 @@ func (log *readLog) changedSince(grant *access.Grant, path string, now version) 
 	return known.version != "" && now != "" && known.version != now
 }
 
+// noteEdited remembers that a file which a grant has never read holds someone else's recent work.
+func (log *readLog) noteEdited(grant *access.Grant, path string) {
+	log.mu.Lock()
+	defer log.mu.Unlock()
+	if files := log.of(grant); files[path].version == "" {
+		files[path] = knowledge{edited: true}
+	}
+}
+
 // findUnseen warns of each file that a patch does away with unquoted, although
 // its agent can't know what is lost.
 func (q *Queue) findUnseen(p *draft, planned patch.Plan, r *reading) {
 	for _, d := range planned.Diffs {
 		file := r.files[d.Path]
-		if len(file.Data) == 0 || !p.Whole && !d.Overwrites && d.Op != change.Delete {
+		if !p.Whole && !d.Overwrites && d.Op != change.Delete {
+			// After this patch the file will pass for the agent's own.
+			if source := cmp.Or(d.OldPath, d.Path); q.reads.find(p.grant, source).version == "" && q.savedByOthers(p.grant, source, r.basis[source]) {
+				q.reads.noteEdited(p.grant, source)
+			}
+			continue
+		} else if len(file.Data) == 0 {
 			continue
 		}
 		var unseen bool
 		switch known, now := q.reads.find(p.grant, d.Path), r.basis[d.Path]; {
 		case known.version == now: // to delete a file, a look at it is enough
 			unseen = !known.covers(file.Data) && (known.outdated || d.Op != change.Delete)
-		case known.version != "":
+		case known.version != "", known.edited:
 			unseen = true
 		case d.Overwrites && !p.Whole: // it takes the name to be free
 			unseen = !q.madeBy(p.grant, d.Path, now)
 		default: // it means to be rid of the file unread, but not of what a person is working on
-			info, err := q.ws.Lstat(d.Path)
-			unseen = err == nil && info.ModTime().After(p.grant.Created) && !q.madeBy(p.grant, d.Path, now)
+			unseen = q.savedByOthers(p.grant, d.Path, now)
 		}
 		if unseen {
 			r.warnings = append(r.warnings, action.Warn(warnUnseen, d.Path, 0))
 		}
 	}
+}
+
+// savedByOthers reports whether someone else has saved a file since a grant was given.
+func (q *Queue) savedByOthers(grant *access.Grant, path string, now version) bool {
+	info, err := q.ws.Lstat(path)
+	return err == nil && info.ModTime().After(grant.Created) && !q.madeBy(grant, path, now)
 }
 
 // madeBy reports whether a version of a file is what a grant's own patch or command left.

@@ -19,21 +19,23 @@ func TestAWholeFileFormOverUnseenBytesWaitsForAPerson(t *testing.T) {
 		request args
 		want    action.Status
 	}{
-		"add, after a hand edit":        {[]string{"read", "hand"}, add, waits},
-		"add, unread":                   {nil, add, waits},
-		"add, read":                     {[]string{"read"}, add, lands},
-		"from /dev/null":                {[]string{"read", "hand"}, args{"patch": "--- /dev/null\n+++ b/a\n@@ -0,0 +1 @@\n+new\n"}, waits},
-		"move onto it":                  {[]string{"read", "hand"}, envelope("*** Update File: b\n*** Move to: a\n"), waits},
-		"move it":                       {[]string{"read", "hand"}, envelope("*** Update File: a\n*** Move to: c\n"), lands},
-		"delete, after a hand edit":     {[]string{"read", "hand"}, remove, waits},
-		"delete, after its own edit":    {[]string{"read", "hand", "edit"}, remove, waits},
-		"delete, partly read again":     {[]string{"read", "hand", "head"}, remove, waits},
-		"delete, unread and being used": {[]string{"hand"}, remove, waits},
-		"delete, unread and old":        {nil, remove, lands},
-		"delete, unread but its own":    {[]string{"edit"}, remove, lands},
-		"write, partly read again":      {[]string{"read", "hand", "head"}, write, waits},
-		"write, read again in parts":    {[]string{"read", "hand", "tail", "head"}, write, lands},
-		"write, after its own edit":     {[]string{"read", "edit"}, write, lands},
+		"add, after a hand edit":         {[]string{"read", "hand"}, add, waits},
+		"add, unread":                    {nil, add, waits},
+		"add, read":                      {[]string{"read"}, add, lands},
+		"from /dev/null":                 {[]string{"read", "hand"}, args{"patch": "--- /dev/null\n+++ b/a\n@@ -0,0 +1 @@\n+new\n"}, waits},
+		"move onto it":                   {[]string{"read", "hand"}, envelope("*** Update File: b\n*** Move to: a\n"), waits},
+		"move it":                        {[]string{"read", "hand"}, envelope("*** Update File: a\n*** Move to: c\n"), lands},
+		"delete, after a hand edit":      {[]string{"read", "hand"}, remove, waits},
+		"delete, after its own edit":     {[]string{"read", "hand", "edit"}, remove, waits},
+		"delete, partly read again":      {[]string{"read", "hand", "head"}, remove, waits},
+		"delete, unread and being used":  {[]string{"hand"}, remove, waits},
+		"delete, unread and old":         {nil, remove, lands},
+		"delete, unread but its own":     {[]string{"edit"}, remove, lands},
+		"write, unread, over both edits": {[]string{"hand", "edit"}, write, waits},
+		"write, both edits read":         {[]string{"hand", "edit", "read"}, write, lands},
+		"write, partly read again":       {[]string{"read", "hand", "head"}, write, waits},
+		"write, read again in parts":     {[]string{"read", "hand", "tail", "head"}, write, lands},
+		"write, after its own edit":      {[]string{"read", "edit"}, write, lands},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := hosttest.Start(t, files{"a": "1\n2\n3\n", "b": "b\n"})
