@@ -239,7 +239,7 @@ func lineEdits(d change.Diff, only change.Selection, texts map[int]string) (edit
 			proposed, typed = withoutEndings(proposed), withoutEndings(slices.Collect(strings.Lines(text)))
 			at := hunk.Old - 1 + shift
 			for _, g := range change.Gaps(proposed, typed) {
-				edits = append(edits, patch.LineEdit{From: at + g.OldFrom, To: at + g.OldTo, Lines: typed[g.NewFrom:g.NewTo]})
+				edits = append(edits, patch.LineEdit{From: at + g.OldFrom, Shown: proposed[g.OldFrom:g.OldTo], Lines: typed[g.NewFrom:g.NewTo]})
 			}
 		}
 		shift += hunk.Count(change.Added) - hunk.Count(change.Removed)

@@ -333,3 +333,19 @@ func TestPlanningHoldsUpNoControlAndEndsWithItsGrant(t *testing.T) {
 		t.Errorf("%d of %d plans ended with their grant, want most", abandoned, cap(answers))
 	}
 }
+
+func TestAnEditInPlaceNeverWritesASpelledOutByte(t *testing.T) {
+	const comment = " // \xd6\xd0\xce\xc4\n" // in GBK
+	h := hosttest.Start(t, files{"a.c": "int a = 1;\nint b = 1;" + comment})
+	id := replace(h.Local(), "a.c", "a = 1", "a = 2").ID
+	shown := h.Show(id).Diffs[0].Texts.After
+	approve := func(old, fresh string) error {
+		_, err := h.Operator.Approve(operator.ApproveRequest{ID: id, Edits: []edit.HunkEdit{{Path: "a.c", Hunk: 1, Text: strings.Replace(shown, old, fresh, 1)}}})
+		return err
+	}
+	if err := approve("b = 1", "b = 3"); err == nil || fault.From(err).Key != "patch.spelled_out" {
+		t.Fatalf("got %v and %q, want the edit refused", err, h.Tree())
+	}
+	hosttest.Check(t, approve("a = 2", "a = 3"))
+	wantTree(t, h, files{"a.c": "int a = 3;\nint b = 1;" + comment})
+}
