@@ -1,6 +1,6 @@
 <!-- @component What changed in the workspace while a command ran. -->
 <script lang="ts">
-  import type { ChangeDiff, CommandResult } from '../api/types.gen';
+  import type { ChangeDiff, ShellResult } from '../api/types.gen';
   import Blocks from '../code/Blocks.svelte';
   import Path from '../files/Path.svelte';
   import { t } from '../i18n/index.svelte';
@@ -11,7 +11,7 @@
 
   interface Props {
     /** Missing while it runs, and if ArenaBridge was killed meanwhile. */
-    result?: CommandResult;
+    result?: ShellResult;
     /** Missing if no copies were kept, or they have been pruned. */
     diffs?: ChangeDiff[];
   }

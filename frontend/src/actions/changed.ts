@@ -1,6 +1,6 @@
-import type { CommandResult } from '../api/types.gen';
+import type { ShellResult } from '../api/types.gen';
 
-type Lists = Partial<CommandResult>;
+type Lists = Partial<ShellResult>;
 
 /** Every file that a command is known to have changed, the protected ones that are ignored too. */
 export function changesOf(result: Lists) {

@@ -7,7 +7,11 @@
   import Text from './Text.svelte';
   import type { Tone } from './types';
 
-  let { fault, tone = 'bad', actions }: { fault?: FaultNotice | null; tone?: Tone; actions?: Snippet } = $props();
+  let {
+    fault,
+    tone = 'bad',
+    actions,
+  }: { fault?: FaultNotice | null; tone?: Tone; actions?: Snippet } = $props();
 </script>
 
 {#if fault}
