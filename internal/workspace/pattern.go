@@ -36,6 +36,8 @@ var (
 	remark     = regexp.MustCompile(`\s+#\s.*$`)
 	listItem   = regexp.MustCompile(`(\{[^}]*\}|\[[^\]]*\]|[^,;|，；、\n])+`)
 
+	patternLike = regexp.MustCompile(`[*."]|^[/\\]|[/\\]$`)
+
 	literalBrackets = strings.NewReplacer(`\`, "/", "[", `\[`, "]", `\]`)
 	literalBraces   = strings.NewReplacer("{", `\{`, "}", `\}`)
 	escaped         = regexp.MustCompile(`\\.`)
@@ -71,11 +73,15 @@ func (g glob) matches(rel, name string) bool {
 func compile(given string, exemption bool, roots []string) ([]glob, error) {
 	whole := userpath.Unquote(remark.ReplaceAllString(given, ""))
 	items := itemsOf(whole, exemption)
-	var globs []glob
 	for _, item := range items {
-		item = userpath.ExpandHome(userpath.Unquote(item))
-		if refusal := flawIn(item); refusal != nil {
+		if refusal := flawIn(asPath(item)); refusal != nil {
 			return nil, refusal.With("pattern", given)
+		}
+	}
+	var globs []glob
+	for _, item := range append(items, whole, given) { // a name can hold a comma or a # too
+		if item = asPath(item); flawIn(item) != nil {
+			continue
 		}
 		for _, text := range readings(item, roots) {
 			if g := newGlob(text, exemption); ValidGlob(g.text) && !slices.Contains(globs, g) {
@@ -83,23 +89,24 @@ func compile(given string, exemption bool, roots []string) ([]glob, error) {
 			}
 		}
 	}
-	if len(items) > 1 && flawIn(whole) == nil { // a name can hold a comma too
-		globs = append(globs, newGlob(CleanGlob(whole), exemption))
-	}
 	return globs, nil
 }
+
+func asPath(item string) string { return userpath.ExpandHome(userpath.Unquote(item)) }
 
 // itemsOf splits a list that was written on one line. Unless the parts look like
 // patterns, a space is part of a name, and in an exemption so is a comma.
 func itemsOf(line string, exemption bool) []string {
 	likePatterns := func(parts []string) bool {
-		return !slices.ContainsFunc(parts, func(part string) bool { return !strings.ContainsAny(part, `*."`) })
+		return !slices.ContainsFunc(parts, func(part string) bool { return !patternLike.MatchString(part) })
 	}
 	parts := slices.DeleteFunc(listItem.FindAllString(line, -1), func(part string) bool { return strings.TrimSpace(part) == "" })
 	if len(parts) == 0 || exemption && !likePatterns(parts) || len(parts) > 1 && !ValidGlob(CleanGlob(line)) {
 		return []string{line}
 	}
-	if words := strings.Fields(parts[0]); len(parts) == 1 && likePatterns(words) && !strings.ContainsAny(line, "{[") && !isRooted(line) {
+	words := strings.Fields(parts[0])
+	onePath := isRooted(line) && slices.ContainsFunc(words, func(word string) bool { return !isRooted(word) })
+	if len(parts) == 1 && likePatterns(words) && !strings.ContainsAny(line, "{[") && !onePath {
 		return words
 	}
 	return parts

@@ -22,6 +22,8 @@ func TestAPatternProtectsWhatItsAuthorMeant(t *testing.T) {
 		`"private/plan.txt"`: plan, "'private'": plan, "“private”": plan, "/private": plan, "private//./plan.txt": plan, "*.txt # my notes": plan,
 		"*.md, *.txt": plan, "*.md;*.txt": plan, "*.md，*.txt": plan, "*.md *.txt": plan, `"*.md", "*.txt"`: plan, "docs, private": plan, "*.txt,": plan,
 		"*.{md,txt}": plan, "a, b.txt": "a, b.txt", "my notes.txt": "my notes.txt", "v1.2 final.txt": "v1.2 final.txt", "~$*.docx": "~$a.docx",
+		filepath.Join(w.Root(), "Acme, Inc", "pay.txt"): "Acme, Inc/pay.txt", "~/" + name + "/甲、乙": "甲、乙/a", "app/[id]/a,b.ts": "app/[id]/a,b.ts",
+		"draft # 2.txt": "draft # 2.txt", "docs/ private/": plan, "/docs /private": plan, "/my notes.txt": "my notes.txt",
 		page: page, `app\[id]\page.tsx`: page, `app/\[id\]/*`: page, "app/[id]/*.{ts,tsx}": page, "[[...slug]]": "[[...slug]]/a", "{{name}}.txt": "{{name}}.txt",
 	} {
 		if err := w.SetPolicy(workspace.Policy{Secret: []string{pattern}}); err != nil {
