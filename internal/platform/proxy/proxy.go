@@ -66,14 +66,16 @@ func (f Finder) Route(ctx context.Context, target *url.URL) (Route, error) {
 		}
 	}
 	switch {
-	case choice.Direct, exempt(target):
+	case choice.Direct:
 		return Route{}, nil
 	case choice.Proxy != nil:
-		// A model on the next desk is not on the internet, and Settings has no list of exceptions.
-		if addr, err := netip.ParseAddr(target.Hostname()); err == nil && addr.IsPrivate() {
+		// Settings has no list of exceptions, so NO_PROXY's hosts count. Its * only turns the system's proxy off.
+		if onLocalNetwork(target.Hostname()) || exempt(target) && variable("no_proxy") != "*" {
 			return Route{}, nil
 		}
 		return Route{choice.Proxy, FromSettings}, nil
+	case exempt(target):
+		return Route{}, nil
 	}
 	address, source := cmp.Or(variable(target.Scheme+"_proxy"), variable("all_proxy")), FromEnvironment
 	if address == "" {
@@ -111,6 +113,14 @@ func exempt(target *url.URL) bool {
 	rules := httpproxy.Config{HTTPProxy: "proxy", HTTPSProxy: "proxy", NoProxy: variable("no_proxy")}
 	via, _ := rules.ProxyFunc()(target) // it fails only under CGI
 	return via == nil
+}
+
+// onLocalNetwork reports whether host can only be on this side of a proxy, like a model on the next desk.
+func onLocalNetwork(host string) bool {
+	if addr, err := netip.ParseAddr(host); err == nil {
+		return addr.IsPrivate() || addr.IsLinkLocalUnicast()
+	}
+	return !strings.Contains(host, ".") || strings.HasSuffix(strings.ToLower(host), ".local")
 }
 
 // IsLoopback reports whether host, a name or an address, means this machine.

@@ -50,6 +50,9 @@ func TestTheRouteFollowsSettingsThenTheEnvironment(t *testing.T) {
 		{Choice{Direct: true}, "https://a.invalid", "direct"},
 		{manual, "https://a.invalid", "http://manual:3 (settings)"},
 		{manual, "http://192.168.1.9:11434", "direct"},
+		{manual, "http://gpu-box:11434", "direct"},
+		{manual, "http://Mac-mini.local:11434", "direct"},
+		{manual, "https://a.exempt.invalid", "direct"},
 		{manual, "http://127.8.9.1", "direct"},
 		{manual, "http://[::ffff:127.0.0.1]", "direct"},
 		{manual, "http://0.0.0.0:11434", "direct"},
@@ -86,5 +89,13 @@ func TestWindowsNotation(t *testing.T) {
 		if got := (systemSettings{c.servers, clashBypass}).proxyFor(mustURL(t, c.target)); got != c.want {
 			t.Errorf("%s by %q: got %q, want %q", c.target, c.servers, got, c.want)
 		}
+	}
+}
+
+func TestNoProxyForEverythingLeavesTheOneInSettings(t *testing.T) {
+	t.Setenv("NO_PROXY", "*")
+	finder := Finder(func() (Choice, error) { return Choice{Proxy: mustURL(t, "http://manual:3")}, nil })
+	if got, err := finder.Route(t.Context(), mustURL(t, "https://a.invalid")); err != nil || got.Source != FromSettings {
+		t.Errorf("got %v, %v; want the proxy in Settings", got, err)
 	}
 }
