@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"arenabridge/internal/access"
+	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/ledger/ledgertest"
 	"arenabridge/internal/platform/notify"
@@ -86,8 +87,8 @@ func TestAnAbsentAgentWaitsForTheOperatorAndReturnsUnchanged(t *testing.T) {
 	was, token := f.issue(terms)
 	for _, reopen := range []func(){f.reopen, f.restart} {
 		reopen()
-		if _, err := f.Authenticate(token); err == nil || len(f.Grants()) > 0 {
-			t.Fatal("it was let in before anyone continued")
+		if _, err := f.Authenticate(token); fault.CodeOf(err) != fault.Unavailable || len(f.Grants()) > 0 {
+			t.Fatalf("before anyone continued: got %v, want it kept out and not told to drop its token", err)
 		}
 		if !f.comesBack(token) {
 			t.Fatal("it did not come back")
@@ -113,6 +114,10 @@ func TestWhoMayNotComeBack(t *testing.T) {
 		"stopped in another folder": func(f *folder, _ *access.Grant) {
 			f.restart()
 			must(f.t, f.config.Ledger.Record(ledger.Event{Type: ledger.Stopped, By: operator}))
+		},
+		"stopped off the record, and resumed": func(f *folder, _ *access.Grant) {
+			f.restart()
+			must(f.t, f.config.Ledger.Record(ledger.Event{Type: ledger.Resumed, By: operator}))
 		},
 		"revoked, and the old file restored": func(f *folder, g *access.Grant) {
 			old := f.file()

@@ -9,6 +9,11 @@ import (
 // maxEnded bounds the memory of ended grants. Older ones are refused like any wrong token.
 const maxEnded = 256
 
+// errPaused answers an absent agent while a listener is closing or starting. It is not
+// Unauthorized, on which a client would throw away the token that it can come back with.
+var errPaused = fault.Newf(fault.Unavailable, "The bridge is not serving your grant just now.").
+	Hintf("Keep your token, and ask the operator to press Continue in ArenaBridge.")
+
 // endedGrants remembers why grants ended, so that their holders can be told in words.
 type endedGrants []endedGrant
 

@@ -81,7 +81,8 @@ func (r *Registry) vouchesFor(a Absent) bool {
 	}
 	change, read := last(ledger.Query{RunID: a.ID, Type: "grant."})
 	stop, readStop := last(ledger.Query{Type: string(ledger.Stopped)})
+	resume, readResume := last(ledger.Query{Type: string(ledger.Resumed)}) // all that shows of a Stop that could not be recorded
 	same := change.WorkspaceID == r.config.WorkspaceID && change.Tier == string(a.Tier) && change.Commands == string(a.Commands)
 	endedOnPurpose := change.Type == ledger.GrantEnded && change.Status != paused
-	return read && readStop && same && !endedOnPurpose && stop.Seq < change.Seq
+	return read && readStop && readResume && same && !endedOnPurpose && stop.Seq < change.Seq && resume.Seq < change.Seq
 }

@@ -132,6 +132,9 @@ func (r *Registry) Authenticate(token string) (*Grant, error) {
 			return g, nil
 		}
 	}
+	if slices.ContainsFunc(r.absent, func(a Absent) bool { return a.Token == given && !a.lapsed() }) {
+		return nil, errPaused
+	}
 	return nil, cmp.Or(r.ended.refusal(given), TokenGrant.Refuse(token))
 }
 

@@ -11,6 +11,7 @@ import (
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
 	"arenabridge/internal/agent/pairing/client"
+	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/httpguard"
 	"arenabridge/internal/platform/ledger"
 )
@@ -56,10 +57,12 @@ func Handler(pairing *Pairing, mcp http.Handler, doors ...Door) http.Handler {
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		grant, err := pairing.config.Registry.Authenticate(httpguard.BearerToken(r))
-		if err != nil {
+		if fault.CodeOf(err) == fault.Unauthorized {
 			for _, door := range doors {
 				w.Header().Add("WWW-Authenticate", door.Challenge())
 			}
+		}
+		if err != nil {
 			httpguard.WriteError(w, err)
 			return
 		}

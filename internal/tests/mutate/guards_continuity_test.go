@@ -17,6 +17,7 @@ func init() {
 		{"revoking all reaches the absent", "access/registry.go", "r.Dismiss(by, reason)", "", notBack},
 		{"the ledger outranks the file", "access/file.go", "change.Status != paused", "false", notBack},
 		{"Stop reaches closed folders", "access/file.go", "stop.Seq < change.Seq", "stop.Seq >= 0", notBack},
+		{"so does a Stop that is off the record", "access/file.go", "resume.Seq < change.Seq", "resume.Seq >= 0", notBack},
 		{"a returning tier is the recorded one", "access/file.go", "change.Tier == string(a.Tier)", "true", notBack},
 		{"an agent returns to its own folder", "access/file.go", "change.WorkspaceID == r.config.WorkspaceID", "true", notBack},
 		{"seven days", "access/absent.go", "time.Since(a.Since).Abs() > AbsenceLimit", "false", limits},
