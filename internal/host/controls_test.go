@@ -9,10 +9,13 @@ import (
 	"testing"
 
 	"arenabridge/internal/action"
+	"arenabridge/internal/extension/tasks"
 	"arenabridge/internal/host/hosttest"
 	"arenabridge/internal/operator"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/settings"
+	"arenabridge/internal/workspace"
 )
 
 func TestStopOutlastsARestart(t *testing.T) {
@@ -48,6 +51,52 @@ func TestOnlyLoweringTheLocalTierCancelsWork(t *testing.T) {
 	if got := h.Show(dropped).Status; got != action.Cancelled {
 		t.Errorf("after the tier was lowered, the first grant's other patch is %s, want it cancelled", got)
 	}
+}
+
+func TestLocalClientsKeepTheirTasksNotesAndMessagesUnderANewGrant(t *testing.T) {
+	h := hosttest.Start(t, nil)
+	local := h.Local()
+	take := func(tier string) string {
+		_, err := h.Operator.AddTask(tasks.Order{Text: "tidy up", Tier: tier})
+		hosttest.Check(t, err)
+		return local.Call("next_task", hosttest.Args{"wait": 0}).ID
+	}
+	reading, writing := take("ask"), take("code")
+	wantStatus := func(id string, want tasks.Status) {
+		t.Helper()
+		if got, err := h.Operator.Task(id); err != nil || got.Status != want {
+			t.Errorf("got a task that is %s, %v; want it %s", got.Status, err, want)
+		}
+	}
+	local.Call("report_progress", hosttest.Args{"message": "halfway"})
+	_, err := h.Operator.Say(operator.SayRequest{Text: "mind the tests"})
+	hosttest.Check(t, err)
+
+	h.ChangeSettings(func(s *settings.Settings) { s.LocalTier = "exec" })
+	wantStatus(writing, tasks.Running)
+	if got := local.Call("bridge_health", nil).Text; !strings.Contains(got, "halfway") || !strings.Contains(got, "mind the tests") {
+		t.Errorf("got %q, want the report and the message in it", got)
+	}
+	h.ChangeSettings(func(s *settings.Settings) { s.LocalTier = "ask" })
+	wantStatus(writing, tasks.Interrupted)
+	local.Call("finish_task", hosttest.Args{"id": reading, "result": "tidy"})
+	wantStatus(reading, tasks.Done)
+}
+
+func TestAPatternSavedWhileAFolderOpensHoldsThere(t *testing.T) {
+	h := hosttest.Start(t, nil)
+	for _, name := range []string{"a.txt", "b.txt", "c.txt"} {
+		dir, opened := t.TempDir(), make(chan error)
+		go func() { opened <- h.OpenWorkspace(dir, ledger.ByBridge) }()
+		h.ChangeSettings(func(s *settings.Settings) { s.Protected.Secret = []string{name} })
+		hosttest.Check(t, <-opened)
+		b, err := h.Bridge()
+		hosttest.Check(t, err)
+		if got := b.Workspace.Classify(name); got != workspace.Secret {
+			t.Errorf("%s is %q, want it secret", name, got)
+		}
+	}
+	hosttest.Check(t, h.Operator.OpenWorkspace(h.Dir)) // Windows removes no open folder
 }
 
 func TestAReplacedFolderCanBePickedAgain(t *testing.T) {

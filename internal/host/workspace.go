@@ -59,7 +59,11 @@ func (h *Host) OpenWorkspace(dir string, by ledger.By) error {
 	h.replaceBridge(next, by)
 	h.notice(aboutWorkspace, nil)
 	h.chores.Go(h.prune)
-	return nil
+	// A Stop or a change of settings while it was opening reached only the bridge before it.
+	if h.Stopped() {
+		next.Stop(by, "stopped")
+	}
+	return next.ApplySettings()
 }
 
 // IsOpen reports whether dir leads to the folder that is being served, and not to another that has taken its place on disk.

@@ -78,7 +78,7 @@ func (c *call) unfinished(lineage []string) (lines []string) {
 			kind = "terminal"
 		}
 		line := fmt.Sprintf("%s %s, %s: %s", view.ID, kind, view.Status, c.brief(view.Title, maxNotedTitle))
-		if view.OwnerID != c.grant.ID {
+		if view.OwnerID != c.grant.ID && !c.grant.Succeeds(view) {
 			line += " (your predecessor's: you can't wait for it or cancel it)"
 		}
 		lines = append(lines, line)

@@ -1,10 +1,12 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/extension/tasks"
@@ -31,7 +33,7 @@ var nextTask = define(tool{
 	if c.request.Connection != nil {
 		defer context.AfterFunc(c.request.Connection, cancel)()
 	}
-	task, found, err := c.Tasks.Take(ctx, c.holder(), c.request.IdempotencyKey, args.duration())
+	task, found, err := c.Tasks.Take(ctx, c.gate.holder(c.grant), c.request.IdempotencyKey, args.duration())
 	if err != nil {
 		return Result{}, err
 	}
@@ -59,23 +61,23 @@ var finishTask = define(tool{
 	Name: "finish_task", Description: "Ends a task that you took.",
 	tier: access.TierAsk,
 }, func(_ context.Context, c *call, args finishArgs) (Result, error) {
-	if err := c.Tasks.Finish(args.ID, c.holder(), args.Result, nil); err != nil {
+	if err := c.Tasks.Finish(args.ID, c.gate.holder(c.grant), args.Result, nil); err != nil {
 		return Result{}, err
 	}
 	c.audit.Target = args.ID
 	return Result{Content: Text("The operator has your result. next_task gives the next one."), Meta: Meta{ID: args.ID}}, nil
 })
 
-func (c *call) holder() tasks.Holder {
-	gate, grant := c.gate, c.grant
+func (g *Gate) holder(grant *access.Grant) tasks.Holder {
 	return tasks.Holder{
-		ID: grant.ID, Name: grant.Name, Context: grant.Context(), LastUse: grant.LastUse,
+		ID: grant.ID, Name: grant.Name, Context: grant.Context(),
+		LastUse: func() time.Time { return cmp.Or(grant.LastUse(), grant.Created) },
 		Reaches: func(tier string) bool { return grant.Tier.Includes(access.Tier(tier)) },
 		Withdrawn: func(task tasks.Task, _ ledger.By) {
 			if task.Status == tasks.Cancelled {
-				gate.Tell(grant, fmt.Sprintf("The operator cancelled %s. Stop working on it.", task.ID))
+				g.Tell(grant, fmt.Sprintf("The operator cancelled %s. Stop working on it.", task.ID))
 			} else {
-				gate.Tell(grant, fmt.Sprintf("You were silent for so long that %s was marked interrupted. Ask the operator before doing more of it.", task.ID))
+				g.Tell(grant, fmt.Sprintf("You were silent for so long that %s was marked interrupted. Ask the operator before doing more of it.", task.ID))
 			}
 		},
 	}

@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"maps"
 	"slices"
@@ -24,6 +25,8 @@ type Holder struct {
 	Reaches func(tier string) bool
 	LastUse func() time.Time
 }
+
+func (h Holder) mayTake(t Task) bool { return t.Model == "" && (t.Tier == "" || h.Reaches(t.Tier)) }
 
 type hold struct {
 	Holder
@@ -64,7 +67,7 @@ func (q *Queue) take(holder Holder, key string) (Task, bool, error) {
 		return task, err == nil, err
 	}
 	queued, err := q.query("status = 'queued'")
-	i := slices.IndexFunc(queued, func(t Task) bool { return t.Model == "" && (t.Tier == "" || holder.Reaches(t.Tier)) })
+	i := slices.IndexFunc(queued, holder.mayTake)
 	if i < 0 {
 		return Task{}, false, err
 	}
@@ -94,11 +97,29 @@ func (q *Queue) Assign(id string, holder Holder) (Task, error) {
 	return q.hand(task, holder, ledger.ByBridge)
 }
 
+// Transfer gives a holder's tasks to its successor, but for those that need a higher tier.
+func (q *Queue) Transfer(holderID string, successor Holder) error {
+	q.lock()
+	defer q.mu.Unlock()
+	running, err := q.query("status = 'running'")
+	for _, task := range running {
+		if task.RunID == holderID && successor.mayTake(task) {
+			_, failure := q.hand(task, successor, ledger.ByBridge)
+			err = errors.Join(err, failure)
+		}
+	}
+	return err
+}
+
 func (q *Queue) hand(task Task, holder Holder, by ledger.By) (Task, error) {
-	task.Status, task.Holder, task.RunID, task.Started = Running, holder.Name, holder.ID, now()
+	if task.Status != Running {
+		task.Status, task.Started = Running, now()
+	}
+	task.Holder, task.RunID = holder.Name, holder.ID
 	if err := q.save(task, TaskTaken, by); err != nil {
 		return Task{}, err
 	}
+	q.release(task.ID)
 	q.held[task.ID] = &hold{Holder: holder, released: make(chan struct{})}
 	go q.watch(task.ID, q.held[task.ID])
 	return task, nil

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"log/slog"
 	"slices"
 	"time"
 
@@ -27,9 +28,8 @@ func (b *Bridge) LocalGrant(scope access.Scope) (*access.Grant, error) {
 	if b.local != nil && b.local.Live() {
 		return b.local, nil
 	}
-	grant, err := b.Registry.Issue(access.Terms{Name: access.LocalName, Scope: scope, Origin: access.Local}, ledger.ByBridge)
-	b.local = grant
-	return grant, err
+	err := b.issueLocal(scope, "")
+	return b.local, err
 }
 
 // LiveLocalGrant returns the local grant, or nil if there is none just now. It issues none.
@@ -52,26 +52,46 @@ func (b *Bridge) RetireLocalGrant(scope access.Scope, by ledger.By) {
 
 // retireLocal spares a grant that a change of servers would give no new tool. One that is withdrawn leaves every grant by itself.
 func (b *Bridge) retireLocal(scope access.Scope, by ledger.By) {
-	if b.local != nil && b.local.Equal(scope) {
+	old := b.local
+	if old != nil && old.Equal(scope) {
 		return
 	}
-	for _, grant := range b.Registry.Grants() { // replaced ones too
-		if grant.Origin == access.Local && (!scope.Tier.Includes(grant.Tier) || grant.Tier == access.TierExec && grant.Commands != scope.Commands) {
-			b.Registry.End(grant, by, localChanged)
-		}
-	}
-	if b.local == nil || !b.local.Live() {
-		return
+	exceeds := func(grant *access.Grant) bool {
+		return !scope.Tier.Includes(grant.Tier) || grant.Tier == access.TierExec && grant.Commands != scope.Commands
 	}
 	reached := func(tier string) bool { return scope.Tier.Includes(access.Tier(tier)) }
-	if old := b.local; old.Tier != scope.Tier || b.config.Servers.Adds(old.Pins, scope.Pins, reached) {
-		b.local = nil
+	if old != nil && old.Live() && (exceeds(old) || old.Tier != scope.Tier || b.config.Servers.Adds(old.Pins, scope.Pins, reached)) {
+		b.replaceLocal(old, scope)
 		if _, busy := b.unfinishedOf(old); busy {
 			go b.endWhenIdle(old, by)
 		} else {
 			b.Registry.End(old, by, localChanged)
 		}
 	}
+	for _, grant := range b.Registry.Grants() { // those replaced earlier too
+		if grant.Origin == access.Local && exceeds(grant) {
+			b.Registry.End(grant, by, localChanged)
+		}
+	}
+}
+
+// replaceLocal issues the grant that takes over old's notes, tasks and messages. The zero scope gets none.
+func (b *Bridge) replaceLocal(old *access.Grant, scope access.Scope) {
+	if b.local = nil; scope.Tier == "" || b.admit() != nil {
+		return
+	}
+	err := b.issueLocal(scope, old.ID)
+	if err == nil {
+		err = b.Gate.Transfer(old, b.local)
+	}
+	if err != nil { // the old grant must go all the same
+		slog.Error("handing the local clients' work to their new grant", "error", err)
+	}
+}
+
+func (b *Bridge) issueLocal(scope access.Scope, predecessor string) (err error) {
+	b.local, err = b.Registry.Issue(access.Terms{Name: access.LocalName, Scope: scope, Origin: access.Local, Predecessor: predecessor}, ledger.ByBridge)
+	return err
 }
 
 // unfinishedOf returns the id of one of a grant's unfinished actions, if it has any.
