@@ -24,18 +24,33 @@ type Absentee struct {
 // Absentees returns the agents that continuing would let back in, oldest first.
 func (o *Operator) Absentees() ([]Absentee, error) {
 	return list(o, func(b *bridge.Bridge) (absentees []Absentee, _ error) {
+		route, err := o.routeBack(b, "", "")
+		moves := route.Via == bridge.ViaQuick || route != b.LastAddress().Route()
 		for _, a := range b.Registry.Absentees() {
 			absentees = append(absentees, Absentee{
 				ID: a.ID, Name: a.Name, Scope: a.Scope, Since: stamp(a.Since), Expires: stamp(a.Expires),
-				Connector: a.SignIn != access.SignIn{}, Moves: b.LastAddress().Via == bridge.ViaQuick,
+				Connector: a.SignIn != access.SignIn{}, Moves: moves,
 			})
 		}
-		return absentees, nil
+		return absentees, err
 	})
 }
 
-// readmit connects, and lets the absentees back in with the tokens that they
-// hold. Unless the request says otherwise, it uses the tunnel that they last used.
+// routeBack fills in what a request to continue leaves out. That is the tunnel
+// that the absentees last used, unless another has been chosen in Settings since.
+func (o *Operator) routeBack(b *bridge.Bridge, via, publicURL string) (bridge.Route, error) {
+	last := b.LastAddress()
+	if last.Settings != o.host.Settings.Get().Tunnel {
+		return o.route(via, publicURL)
+	}
+	route, err := o.route(cmp.Or(via, string(last.Via)), publicURL)
+	if route.Via == last.Via && publicURL == "" {
+		route = last.Route()
+	}
+	return route, err
+}
+
+// readmit connects, and lets the absentees back in with the tokens that they hold.
 func (o *Operator) readmit(b *bridge.Bridge, request ConnectRequest) (invitation bridge.Invitation, err error) {
 	var terms bridge.Terms
 	if request.Tier != "" {
@@ -43,13 +58,9 @@ func (o *Operator) readmit(b *bridge.Bridge, request ConnectRequest) (invitation
 			return invitation, err
 		}
 	}
-	last := b.LastAddress().Route()
-	route, err := o.route(cmp.Or(request.Via, string(last.Via)), request.PublicURL)
+	route, err := o.routeBack(b, request.Via, request.PublicURL)
 	if err != nil {
 		return invitation, err
-	}
-	if route.Via == last.Via && request.PublicURL == "" {
-		route = last
 	}
 	if !request.Confirm {
 		return invitation, errUnconfirmed

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 
+	"arenabridge/internal/access"
 	"arenabridge/internal/agent/tunnel"
 	"arenabridge/internal/platform/fault"
 )
@@ -21,7 +22,8 @@ func (b *Bridge) checkAddress(l *link, url string) {
 	})
 }
 
-// noteReached withdraws the doubt about an address once a paired agent has come through it.
+// noteReached withdraws the doubt about an address once a paired agent has come through it,
+// and the line that would move that agent there.
 func (b *Bridge) noteReached(l *link, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !l.reached.Swap(true) {
@@ -31,6 +33,7 @@ func (b *Bridge) noteReached(l *link, next http.Handler) http.Handler {
 				}
 			})
 		}
+		b.arrived(access.FromContext(r.Context()))
 		next.ServeHTTP(w, r)
 	})
 }

@@ -33,6 +33,8 @@ type Address struct {
 	Via       Via    `json:"via"`
 	PublicURL string `json:"public_url"`
 	ListenURL string `json:"listen_url"`
+	// Settings is the tunnel that Settings named then. A request may have chosen another.
+	Settings settings.Tunnel `json:"settings"`
 }
 
 // Route returns the way to be reached there again. A quick tunnel's name can't be had twice.
@@ -112,6 +114,12 @@ func (b *Bridge) noteMove() {
 
 // arrived notes that an agent has found the new address.
 func (b *Bridge) arrived(agent *access.Grant) {
+	b.mu.Lock()
+	awaited := slices.Contains(b.leftBehind, agent)
+	b.mu.Unlock()
+	if !awaited {
+		return
+	}
 	b.update(func(c *Connection) {
 		b.leftBehind = slices.DeleteFunc(b.leftBehind, func(g *access.Grant) bool { return g == agent || !g.Live() })
 		if len(b.leftBehind) == 0 && !c.ConnectorsLost {

@@ -16,6 +16,7 @@ import (
 	"arenabridge/internal/operator"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/settings"
 )
 
 var readmit = operator.ConnectRequest{Readmit: true, Confirm: true}
@@ -129,6 +130,42 @@ func TestAFailedOrCancelledContinueCanBeTriedAgain(t *testing.T) {
 		t.Errorf("got the prompt %q, want one line that moves the agent", got.Prompt)
 	}
 	wantText(t, agent.Call("bridge_health", nil), "was restarted")
+}
+
+func TestContinueFollowsATunnelChosenInSettingsSince(t *testing.T) {
+	h := behind(t, edgetest.Start(t).Config())
+	_, err := connect(h, "quick", "")
+	hosttest.Check(t, err)
+	h.Pair("ask")
+	h.Restart()
+	const own = "https://bridge.invalid"
+	h.ChangeSettings(func(s *settings.Settings) { s.Tunnel = settings.Tunnel{Via: "external", PublicURL: own} })
+	for _, moves := range []bool{true, false} {
+		if got, err := h.Operator.Absentees(); err != nil || len(got) != 1 || got[0].Moves != moves {
+			t.Errorf("got %+v, %v; want one agent, with Moves %t", got, err, moves)
+		}
+		if got := carryOn(t, h); got.PublicURL != own || (got.Move != "") != moves {
+			t.Errorf("got %+v, want the address in Settings, and a line to move there: %t", got, moves)
+		}
+		h.Restart()
+	}
+}
+
+func TestTheMoveLineLastsUntilEveryAgentHasComeOrHasASuccessor(t *testing.T) {
+	h := behind(t, edgetest.Start(t).Config())
+	_, err := connect(h, "quick", "")
+	hosttest.Check(t, err)
+	reconfigured, wiped := h.Pair("ask"), h.Pair("ask")
+	h.Restart()
+	carryOn(t, h, reconfigured)
+	h.Invite(operator.PairRequest{Tier: "ask", Continue: wiped.GrantID})
+	if line, _ := h.Operator.MovePrompt(""); line == "" {
+		t.Error("the line went while an agent was still at the old address")
+	}
+	reconfigured.List()
+	if line, _ := h.Operator.MovePrompt(""); line != "" {
+		t.Errorf("got %q, want no line once nobody needs it", line)
+	}
 }
 
 func TestAKeyedCallIsNotMadeAgainAfterARestart(t *testing.T) {

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"arenabridge/internal/access"
@@ -89,7 +90,10 @@ func (b *Bridge) Invite(terms Terms, by ledger.By) (Invitation, error) {
 	if err != nil {
 		return Invitation{}, err
 	}
-	b.update(func(c *Connection) { c.AddressChanged, c.ConnectorsLost = false, false })
+	b.update(func(c *Connection) {
+		c.AddressChanged, c.ConnectorsLost = false, false
+		b.leftBehind = slices.DeleteFunc(b.leftBehind, func(g *access.Grant) bool { return g.ID == terms.Predecessor })
+	})
 	invitation := connection.Invitation()
 	invitation.Code, invitation.CodeID, invitation.Expires = text, code.ID, ledger.Timestamp(code.Expires)
 	invitation.Tier, invitation.Commands = code.Tier, code.Commands

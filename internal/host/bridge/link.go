@@ -18,6 +18,7 @@ import (
 	"arenabridge/internal/platform/httpguard"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/secrets"
+	"arenabridge/internal/platform/settings"
 )
 
 // Via is a kind of tunnel.
@@ -59,6 +60,7 @@ type Route struct {
 type link struct {
 	listener *httpguard.Listener
 	tunnel   *tunnel.Tunnel  // nil for an external one
+	settings settings.Tunnel // as they were when it was opened
 	mark     string          // tells this link's answers from any other's
 	ctx      context.Context // ends with the link
 	cancel   context.CancelFunc
@@ -142,7 +144,7 @@ func (b *Bridge) openLink(route Route, token string, readmit bool, by ledger.By)
 		listener.Close()
 		return nil, err
 	}
-	l := &link{listener: listener, mark: rand.Text(), known: last.PublicURL, outcome: make(chan error, 1)}
+	l := &link{listener: listener, settings: b.config.Settings.Get().Tunnel, mark: rand.Text(), known: last.PublicURL, outcome: make(chan error, 1)}
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	b.link = l
 	b.update(func(c *Connection) { *c = Connection{State: Starting, Via: route.Via, ListenURL: listener.URL()} })
@@ -196,7 +198,7 @@ func (b *Bridge) onStatus(l *link, status tunnel.Status) {
 		return
 	}
 	if status.State == tunnel.Online && status.URL != before.PublicURL {
-		b.takeAddress(l, Address{Via: before.Via, PublicURL: status.URL, ListenURL: before.ListenURL})
+		b.takeAddress(l, Address{Via: before.Via, PublicURL: status.URL, ListenURL: before.ListenURL, Settings: l.settings})
 	}
 	b.update(func(c *Connection) {
 		c.State, c.Step, c.Error, c.ReadyAt = State(status.State), status.Step, status.Err, ""

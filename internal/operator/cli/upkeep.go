@@ -26,7 +26,7 @@ func (statusCmd) Run(e *env) error {
 		if s.Stopped {
 			pairs = append(pairs, "Notice", "Everything is stopped until `arenabridge resume`.")
 		}
-		if connection.AddressChanged {
+		if connection.AddressChanged || s.Move != "" {
 			pairs = append(pairs, "Notice", cmp.Or(s.Move, "The address has changed, so agents need a new prompt from `arenabridge pair`."))
 		}
 		if s.Absent > 0 {
