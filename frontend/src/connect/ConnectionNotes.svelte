@@ -13,7 +13,8 @@
 
   const connection = $derived(bridge.connection);
   const moved = $derived(connection?.address_changed);
-  const move = live(['status', 'grants'], () => (moved ? api.MovePrompt(language()) : undefined));
+  // The line stays until its agents have used it, even if another is invited meanwhile.
+  const move = live(['status', 'grants'], () => (bridge.connected ? api.MovePrompt(language()) : undefined));
 </script>
 
 {#if connection?.state === 'failed' && connection.error && connection.step}
@@ -31,7 +32,7 @@
 {/if}
 <Problem fault={connection?.warning} tone="warn" />
 
-{#if moved && move.value}
+{#if move.value}
   {const line = $derived(move.value)}
   <Note tone="warn">
     <strong>{t('moved')}</strong>

@@ -22,15 +22,25 @@
   const transport = $derived(httpOnly ? 'http' : preferred);
 
   /** Only taking reach away ends a grant at once, and its work with it. */
-  const cancelled = $derived.by(() => {
+  const ending = $derived.by(() => {
     const { local_tier, local_commands } = draft.values;
-    const ending = bridge.grants.filter(
+    return bridge.grants.filter(
       ({ origin, tier, commands }) =>
         origin === 'local' &&
         (rank(local_tier) < rank(tier) || (tier === 'exec' && commands !== local_commands)),
     );
-    return bridge.actions.filter(({ owner_id }) => draft.changed && ending.some(({ id }) => id === owner_id));
   });
+  const ends = (grant?: string) => draft.changed && ending.some(({ id }) => id === grant);
+  const cancelled = $derived(bridge.actions.filter(({ owner_id }) => ends(owner_id)));
+
+  const tasks = live(['tasks'], () => (bridge.tasks > 0 ? api.Tasks() : undefined));
+  /** The next grant takes over the tasks that its tier reaches. */
+  const interrupted = $derived(
+    (tasks.value ?? []).filter(
+      ({ status, run_id, tier }) =>
+        status === 'running' && ends(run_id) && !!tier && rank(tier) > rank(draft.values.local_tier),
+    ).length,
+  );
 </script>
 
 <p class="muted">{t('settings.clients')}</p>
@@ -70,10 +80,13 @@
     <h3>{t('settings.localTier')}</h3>
     <ScopePicker bind:tier={draft.values.local_tier} bind:commands={draft.values.local_commands} />
     <Problem fault={draft.faultIn('local_commands')} />
-    {#if cancelled.length > 0}
+    {#if cancelled.length + interrupted > 0}
       <Note tone="warn">
         <strong>{t('settings.localTier.cancels')}</strong>
-        <ul class="bulleted"><Cancelled actions={cancelled} /></ul>
+        <ul class="bulleted">
+          <Cancelled actions={cancelled} />
+          {#if interrupted > 0}<li>{t('live.taken', { n: interrupted })}</li>{/if}
+        </ul>
       </Note>
     {/if}
   </div>

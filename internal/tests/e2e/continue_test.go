@@ -125,6 +125,9 @@ func TestAgentsCarryOnAfterAKillWithOneClick(t *testing.T) {
 	p.look("moved")
 	var line string
 	p.eval(`document.querySelector(".banners .mono").innerText`, &line)
+	m.run(binary, "pair", "--tier", "ask") // inviting another leaves the line for the first
+	p.reloadPage()
+	p.see(line)
 	a.expect(0, "Moved", "move", regexp.MustCompile("move (\\S+)`").FindStringSubmatch(line)[1])
 	a.expect(0, "reader.go", "ls")
 	p.seeNo("The address is new")
