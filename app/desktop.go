@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"os"
+	system "runtime"
 	"strings"
 	"sync"
 
@@ -144,6 +145,9 @@ func (d *Desktop) AskingToClose() {
 func (d *Desktop) Quit() { d.quit() }
 
 func (d *Desktop) raise() {
-	runtime.WindowUnminimise(d.window())
+	// On Linux this brings any window to the front. On Windows it would shrink a maximised one.
+	if system.GOOS != "windows" || runtime.WindowIsMinimised(d.window()) {
+		runtime.WindowUnminimise(d.window())
+	}
 	runtime.WindowShow(d.window())
 }

@@ -112,6 +112,9 @@ func (d *Desktop) askToClose() {
 		return
 	}
 	defer d.oneQuestion.Unlock()
+	if runtime.WindowIsMinimised(d.window()) { // it was closed from the task bar, and the question would be out of sight
+		d.raise()
+	}
 	runtime.EventsEmit(d.window(), "closing")
 	select {
 	case <-d.asking:
