@@ -13,15 +13,37 @@ var indentedLanguages = []string{".py", ".pyi", ".pyw", ".pyx", ".yaml", ".yml",
 
 // mendIndentation fits the added lines of a loose match to the file, and reports whether it changed any.
 func (h *placement) mendIndentation(s *sheet, blocks []block) (changed bool, err error) {
-	if !slices.Contains(indentedLanguages, strings.ToLower(path.Ext(s.path))) {
+	if !goesByIndentation(s.path) {
 		return h.reindent(s, blocks), nil
 	}
 	changed, sure := h.keepInBlock(s, blocks)
 	if !sure {
-		return false, fault.Newf(fault.Invalid, "In %s, %s matches at line %d only with other indentation, so it is not clear which block its new lines belong to.",
-			s.path, h.name, h.places[0]+1).Hintf("Copy the lines with the indentation that the file has, and indent the new ones to fit.")
+		return false, unclearBlock(s.path, h.name, h.places[0]+1)
 	}
 	return changed, nil
+}
+
+func goesByIndentation(name string) bool {
+	return slices.Contains(indentedLanguages, strings.ToLower(path.Ext(name)))
+}
+
+func unclearBlock(name, hunk string, line int) error {
+	return fault.Newf(fault.Invalid, "In %s, %s matches at line %d only with other indentation, so it is not clear which block its new lines belong to.",
+		name, hunk, line).Hintf("Copy the lines with the indentation that the file has, and indent the new ones to fit.")
+}
+
+// leavesBlock reports whether an edit of one line, found after the text before,
+// left out some of its indentation and puts the next line further out. As part
+// of the line it matches exactly, but it is as loose as any.
+func leavesBlock(before string, edit Edit) bool {
+	omitted := before[len(strings.TrimRight(before, " \t")):]
+	before = strings.TrimSuffix(before, omitted)
+	if omitted == "" || before != "" && !strings.HasSuffix(before, "\n") || strings.Contains(strings.TrimSuffix(edit.Old, "\n"), "\n") {
+		return false
+	}
+	_, rest, _ := strings.Cut(edit.New, "\n")
+	next, _, _ := strings.Cut(rest, "\n")
+	return !isBlank(edit.Old) && !isBlank(next) && len(indentOf(next)) < len(omitted)+len(indentOf(edit.Old))
 }
 
 // keepInBlock gives each added line the indentation that the file has where the

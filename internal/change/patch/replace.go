@@ -60,6 +60,9 @@ func (p *planner) replace(d document, separator string, edit Edit) ([]splice, er
 	splices := make([]splice, len(found))
 	usual, lineEnd := usualEnding(d.text, separator), -1
 	for i, at := range found {
+		if goesByIndentation(d.path) && leavesBlock(view.text[:at], edit) {
+			return nil, unclearBlock(d.path, oldString, strings.Count(view.text[:at], "\n")+1)
+		}
 		s := splice{start + view.offset(at), start + view.offset(at+len(edit.Old)), edit.New}
 		if inherit && !strings.Contains(edit.New, "\r\n") {
 			if lineEnd < s.end {
