@@ -1,12 +1,14 @@
 package host_test
 
 import (
+	"database/sql"
 	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"arenabridge/internal/action"
 	"arenabridge/internal/extension/tasks"
@@ -84,19 +86,21 @@ func TestLocalClientsKeepTheirTasksNotesAndMessagesUnderANewGrant(t *testing.T) 
 }
 
 func TestAPatternSavedWhileAFolderOpensHoldsThere(t *testing.T) {
+	dir, opened := t.TempDir(), make(chan error)
 	h := hosttest.Start(t, nil)
-	for _, name := range []string{"a.txt", "b.txt", "c.txt"} {
-		dir, opened := t.TempDir(), make(chan error)
+	// The opening reads the settings, and then waits for the ledger.
+	hosttest.Check(t, h.Ledger.Update(func(*sql.Tx) error {
 		go func() { opened <- h.OpenWorkspace(dir, ledger.ByBridge) }()
-		h.ChangeSettings(func(s *settings.Settings) { s.Protected.Secret = []string{name} })
-		hosttest.Check(t, <-opened)
-		b, err := h.Bridge()
-		hosttest.Check(t, err)
-		if got := b.Workspace.Classify(name); got != workspace.Secret {
-			t.Errorf("%s is %q, want it secret", name, got)
-		}
+		time.Sleep(200 * time.Millisecond)
+		protect := func(s *settings.Settings) error { s.Protected.Secret = []string{"a.txt"}; return nil }
+		return h.Settings.Update(protect, func() error { return nil })
+	}))
+	hosttest.Check(t, <-opened)
+	b, err := h.Bridge()
+	hosttest.Check(t, err)
+	if got := b.Workspace.Classify("a.txt"); got != workspace.Secret {
+		t.Errorf("a.txt is %q, want it secret", got)
 	}
-	hosttest.Check(t, h.Operator.OpenWorkspace(h.Dir)) // Windows removes no open folder
 }
 
 func TestAReplacedFolderCanBePickedAgain(t *testing.T) {
