@@ -45,9 +45,9 @@ export default {
   'tab.grants': ['Grants', '授权'],
   'tab.events': ['Raw events', '原始事件'],
   'tab.settings': ['Settings', '设置'],
-  workspace: ['Workspace', '工作区'],
+  workspace: ['Project folder', '项目文件夹'],
   inspector: ['Inspector', '详情'],
-  'resize.left': ['Width of the workspace pane', '工作区面板的宽度'],
+  'resize.left': ['Width of the folder pane', '文件夹面板的宽度'],
   'resize.right': ['Width of the inspector', '详情面板的宽度'],
   notification: [
     '{n} request waits for your decision.|{n} requests wait for your decision.',
