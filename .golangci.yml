@@ -47,6 +47,8 @@ linters:
     # Who may use which library. internal/tests/layers checks the order of our own packages.
     depguard:
       rules:
+        json:
+          deny: [{ pkg: encoding/json$, desc: "use encoding/json/v2, with the options of platform/jsonform" }]
         wails:
           files: ["!**/app/*.go"]
           deny: [{ pkg: github.com/wailsapp/, desc: only app knows of the window }]
@@ -71,6 +73,7 @@ linters:
             - arenabridge/internal/agent/gateway
             - arenabridge/internal/platform/httpguard
             - arenabridge/internal/platform/idempotency
+            - arenabridge/internal/platform/jsonform
             - arenabridge/internal/platform/ledger
             - arenabridge/internal/platform/notify
             - arenabridge/internal/platform/proxy

@@ -3,10 +3,11 @@
 package main
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"os"
 
 	"arenabridge/internal/agent/tunnel"
+	"arenabridge/internal/platform/jsonform"
 )
 
 // tunnelEdge is the test's stand-in. With none given, it is an edge that can't
@@ -16,6 +17,6 @@ func tunnelEdge() (edge tunnel.Edge, err error) {
 	if given == "" {
 		return tunnel.Edge{Scheme: "http"}, nil
 	}
-	err = json.Unmarshal([]byte(given), &edge)
+	err = json.Unmarshal([]byte(given), &edge, jsonform.AnyCase)
 	return edge, err
 }

@@ -5,7 +5,7 @@ package main
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,6 +26,7 @@ import (
 	"arenabridge/internal/host"
 	"arenabridge/internal/operator"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
 )
 
@@ -133,7 +134,7 @@ func windowOptions(desktop *Desktop, stateDir string) *options.App {
 		EnableDefaultContextMenu: true, // Wails limits it to fields and selected text
 		// Wails makes a JavaScript Error's message of this, so it has to be a string.
 		ErrorFormatter: func(err error) any {
-			text, _ := json.Marshal(fault.From(err)) // it holds only strings
+			text, _ := json.Marshal(fault.From(err), jsonform.Stable) // it holds only strings
 			return string(text)
 		},
 		SingleInstanceLock: &options.SingleInstanceLock{

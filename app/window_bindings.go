@@ -5,7 +5,7 @@ package main
 import (
 	"context"
 	"encoding"
-	"encoding/json"
+	"encoding/json/v2"
 	"fmt"
 	"maps"
 	"os"

@@ -14,7 +14,7 @@ package action
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
 	"time"
 
 	"arenabridge/internal/platform/fault"
@@ -168,22 +168,22 @@ type View struct {
 	Asked      bool         `json:"asked"`    // false for a preview that the agent hasn't asked to apply
 	Created    string       `json:"created"`
 	Expires    string       `json:"expires,omitempty"`
-	DecidedBy  *ledger.By   `json:"decided_by,omitempty"`
+	DecidedBy  *ledger.By   `json:"decided_by,omitzero"`
 	Decided    string       `json:"decided,omitempty"`
 	Ended      string       `json:"ended,omitempty"`
 	EndedBy    ledger.Actor `json:"ended_by,omitempty"`
 	Reason     string       `json:"reason,omitempty"` // the operator's, for a denial
 	Text       string       `json:"text,omitempty"`   // the outcome, as the agent is told it
-	Error      *fault.Error `json:"error,omitempty"`
-	ExitCode   *int         `json:"exit_code,omitempty"`
+	Error      *fault.Error `json:"error,omitzero"`
+	ExitCode   *int         `json:"exit_code,omitzero"`
 	BeforeUndo Status       `json:"before_undo,omitempty"` // the status that a redo gives back
 	Warnings   []Warning    `json:"warnings,omitempty"`
 	Note       string       `json:"note,omitempty"` // the operator's, with an approval
 	Comments   []Comment    `json:"comments,omitempty"`
 
 	// Whoever knows the Kind can decode these.
-	Detail json.RawMessage `json:"-"`
-	Result json.RawMessage `json:"-"`
+	Detail jsontext.Value `json:"-"`
+	Result jsontext.Value `json:"-"`
 }
 
 // Finished reports whether the action has come to its end.

@@ -5,12 +5,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
+	"encoding/json/v2"
 	"slices"
 	"sync"
 	"time"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/notify"
 )
@@ -120,7 +121,7 @@ type encodedProposal struct {
 }
 
 func (p Proposal) encode(kind Kind) (encoded encodedProposal, err error) {
-	if encoded.detail, err = json.Marshal(p.Detail); err != nil {
+	if encoded.detail, err = json.Marshal(p.Detail, jsonform.Stable); err != nil {
 		return encoded, err
 	}
 	if encoded.body, err = marshalOptional(p.Body); err != nil {
@@ -229,5 +230,5 @@ func marshalOptional(value any) ([]byte, error) {
 	if value == nil {
 		return nil, nil
 	}
-	return json.Marshal(value)
+	return json.Marshal(value, jsonform.Stable)
 }

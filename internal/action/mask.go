@@ -2,8 +2,11 @@ package action
 
 import (
 	"bytes"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"sync"
+
+	"arenabridge/internal/platform/jsonform"
 )
 
 // The ledger keeps no secrets, but whoever decides on an action must see all of
@@ -24,13 +27,13 @@ type unrecorded struct{ bodies, standIns sync.Map }
 func (s store) encode(view View, attached blobs) (encoded []byte, masked blobs, err error) {
 	if found, ok := s.whole.standIns.Load(view.ID); ok {
 		standIn := found.(*StandIn)
-		if view.Detail, err = json.Marshal(standIn.Detail); err != nil {
+		if view.Detail, err = json.Marshal(standIn.Detail, jsonform.Stable); err != nil {
 			return nil, nil, err
 		}
 		view.Title = standIn.Title
 	}
 	mask := s.ledger.Mask()
-	if encoded, err = json.Marshal(record{view, view.Detail, view.Result}); err != nil {
+	if encoded, err = json.Marshal(record{view, view.Detail, view.Result}, jsonform.Stable); err != nil {
 		return nil, nil, err
 	}
 	if encoded, err = mask.RecordJSON(encoded); err != nil {
@@ -38,7 +41,7 @@ func (s store) encode(view View, attached blobs) (encoded []byte, masked blobs, 
 	}
 	masked = blobs{}
 	for key, data := range attached {
-		if key != bodyKey(view.ID) && !json.Valid(data) {
+		if key != bodyKey(view.ID) && !jsontext.Value(data).IsValid(jsonform.Tolerant) {
 			masked[key] = []byte(mask.Record(string(data)))
 		} else if masked[key], err = mask.RecordJSON(data); err != nil {
 			return nil, nil, err

@@ -15,8 +15,8 @@ var errRemarksTooLong = fault.Define(fault.TooLarge, "action.remarks_too_long",
 // A Comment is the operator's words about one line of a proposal.
 type Comment struct {
 	Path    string `json:"path"`
-	Line    int    `json:"line"`              // from 1, in the proposed version
-	Removed bool   `json:"removed,omitempty"` // the line is one that the proposal removes, and Line counts in the old version
+	Line    int    `json:"line"`             // from 1, in the proposed version
+	Removed bool   `json:"removed,omitzero"` // the line is one that the proposal removes, and Line counts in the old version
 	Text    string `json:"text"`
 	Quote   string `json:"quote,omitempty"` // the line itself, which the bridge fills in
 }

@@ -2,9 +2,11 @@ package action
 
 import (
 	"database/sql"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
 )
 
@@ -22,8 +24,8 @@ type store struct {
 // A record is a View as it is stored, with the fields that only its Kind can decode.
 type record struct {
 	View
-	Detail json.RawMessage `json:"detail"`
-	Result json.RawMessage `json:"result,omitempty"`
+	Detail jsontext.Value `json:"detail"`
+	Result jsontext.Value `json:"result,omitzero"`
 }
 
 type blobs map[string][]byte
@@ -79,7 +81,7 @@ func (s store) query(condition string, args ...any) ([]View, error) {
 			return View{}, err
 		}
 		var r record
-		err := json.Unmarshal(encoded, &r)
+		err := json.Unmarshal(encoded, &r, jsonform.Tolerant)
 		r.View.Detail, r.View.Result = r.Detail, r.Result
 		return r.View, err
 	}, "SELECT view FROM actions WHERE workspace_id = ? AND "+condition, append([]any{s.workspaceID}, args...)...)

@@ -26,8 +26,8 @@ type Summary struct {
 	Path    string `json:"path"`
 	OldPath string `json:"old_path,omitempty"`
 	// The kinds are set for a link or a folder. A link's one line is its target.
-	OldKind Kind `json:"old_kind,omitempty"`
-	NewKind Kind `json:"new_kind,omitempty"`
+	OldKind Kind `json:"old_kind,omitzero"`
+	NewKind Kind `json:"new_kind,omitzero"`
 	// The modes are octal, and set only if they differ or a new file is executable.
 	OldMode string `json:"old_mode,omitempty"`
 	NewMode string `json:"new_mode,omitempty"`
@@ -47,11 +47,11 @@ type Diff struct {
 	// MovedHunks are the edits to a moved file, when Hunks tell what it overwrites.
 	MovedHunks []Hunk `json:"moved_hunks,omitempty"`
 	// Sizes is set when the hunks leave out content that is binary or too large.
-	Sizes *Sizes `json:"sizes,omitempty"`
+	Sizes *Sizes `json:"sizes,omitzero"`
 	// Texts are what the hunks compare, for colours and context. They are kept as far as there is room.
-	Texts *Texts `json:"texts,omitempty"`
+	Texts *Texts `json:"texts,omitzero"`
 	// Pictures are the two sides of an image, as far as there is room.
-	Pictures *Pictures `json:"pictures,omitempty"`
+	Pictures *Pictures `json:"pictures,omitzero"`
 }
 
 // Sizes are a file's lengths in bytes.

@@ -6,7 +6,7 @@ package command
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"math"
 	"slices"
 	"sync"
@@ -21,6 +21,7 @@ import (
 	"arenabridge/internal/command/shell"
 	"arenabridge/internal/command/shell/sandbox"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/workspace/mask"
 )
@@ -204,6 +205,6 @@ func (q *Queue) Stored(view action.View) (text string, truncated bool, err error
 		return "", false, err
 	}
 	var result stored
-	err = json.Unmarshal(view.Result, &result)
+	err = json.Unmarshal(view.Result, &result, jsonform.Tolerant)
 	return "[It ended long ago, so this is its output from the start, as it was first read. What was cut is no longer kept.]\n" + string(output), result.Truncated, err
 }

@@ -3,7 +3,7 @@ package host
 import (
 	"cmp"
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -13,6 +13,7 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/settings"
 )
 
@@ -91,7 +92,7 @@ func releaseState(dir string, lock *flock.Flock) {
 }
 
 func publishURLs(dir string, urls URLs) error {
-	data, err := json.Marshal(urls)
+	data, err := json.Marshal(urls, jsonform.Stable)
 	if err == nil {
 		err = settings.WriteFile(filepath.Join(dir, urlsName), data)
 	}
@@ -111,7 +112,7 @@ func Locate(dir string) (urls URLs, adminToken string, err error) {
 		return URLs{}, "", ErrNotRunning.With("path", dir)
 	}
 	data, err := os.ReadFile(filepath.Join(dir, urlsName))
-	if err != nil || json.Unmarshal(data, &urls) != nil {
+	if err != nil || json.Unmarshal(data, &urls, jsonform.Tolerant) != nil {
 		return URLs{}, "", ErrNotRunning.With("path", dir) // it is only starting
 	}
 	adminToken, err = access.ReadToken(access.TokenAdmin, tokenPath(dir, access.TokenAdmin))

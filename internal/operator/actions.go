@@ -69,11 +69,11 @@ type ApproveRequest struct {
 	// Digest is that of the action as the operator saw it. "" is the one that
 	// Show or Pending last gave this door, or if it gave none, the present one.
 	Digest   string `json:"digest,omitempty"`
-	Tier     string `json:"tier,omitempty"`     // for a pairing: lower than it asked for
-	Remember bool   `json:"remember,omitempty"` // for a command: allow exactly it again for this grant; for a call: always allow its tool
-	Always   bool   `json:"always,omitempty"`   // for a command: allow exactly it in this folder, for later grants too
-	Message  string `json:"message,omitempty"`  // for a commit: in place of the proposed one
-	Note     string `json:"note,omitempty"`     // reaches the agent
+	Tier     string `json:"tier,omitempty"`    // for a pairing: lower than it asked for
+	Remember bool   `json:"remember,omitzero"` // for a command: allow exactly it again for this grant; for a call: always allow its tool
+	Always   bool   `json:"always,omitzero"`   // for a command: allow exactly it in this folder, for later grants too
+	Message  string `json:"message,omitempty"` // for a commit: in place of the proposed one
+	Note     string `json:"note,omitempty"`    // reaches the agent
 	// For a patch: comments on its lines, and the part to write if not all.
 	Comments []action.Comment `json:"comments,omitempty"`
 	edit.Part

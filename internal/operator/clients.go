@@ -1,10 +1,13 @@
 package operator
 
 import (
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"maps"
 	"os"
 	"path/filepath"
+
+	"arenabridge/internal/platform/jsonform"
 )
 
 // A ClientConfig is JSON to paste into one local MCP client.
@@ -43,7 +46,7 @@ func (o *Operator) ClientConfigs() ([]ClientConfig, error) {
 			if client.typed {
 				server["type"] = transport
 			}
-			text, _ := json.MarshalIndent(map[string]any{client.key: map[string]any{"arenabridge": server}}, "", "  ") // strings always marshal
+			text, _ := json.Marshal(map[string]any{client.key: map[string]any{"arenabridge": server}}, jsonform.Stable, jsontext.WithIndent("  ")) // strings always marshal
 			return string(text)
 		}
 		configs = append(configs, ClientConfig{Client: client.name, Stdio: render("stdio", stdio), HTTP: render("http", http)})

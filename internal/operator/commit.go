@@ -13,7 +13,7 @@ const maxHookOutput = 64 << 10
 // A Commit is what a commit action does.
 type Commit struct {
 	commit.Detail
-	Result *commit.Result `json:"result,omitempty"` // once it is made
+	Result *commit.Result `json:"result,omitzero"`  // once it is made
 	Output string         `json:"output,omitempty"` // the end of what its hooks printed; only Show sets it
 }
 

@@ -36,7 +36,7 @@ type PairRequest struct {
 type ConnectRequest struct {
 	PairRequest
 	// Readmit lets the absentees back in. A code is then issued only if a tier is given.
-	Readmit   bool   `json:"readmit,omitempty"`
+	Readmit   bool   `json:"readmit,omitzero"`
 	Confirm   bool   `json:"confirm"`              // the operator has been told what is exposed
 	Via       string `json:"via,omitempty"`        // quick, named or external; "" follows the settings
 	PublicURL string `json:"public_url,omitempty"` // "" follows the settings

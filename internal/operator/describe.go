@@ -1,7 +1,7 @@
 package operator
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 
 	"arenabridge/internal/action"
 	"arenabridge/internal/agent/pairing"
@@ -12,6 +12,7 @@ import (
 	"arenabridge/internal/command/shell"
 	"arenabridge/internal/extension/federation"
 	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/platform/jsonform"
 )
 
 // An Action is a side effect as the operator sees it. The field of its kind is set.
@@ -19,12 +20,12 @@ type Action struct {
 	action.View
 	history.Options
 	Traits  action.Traits          `json:"traits"` // of its kind
-	Pairing *pairing.PairingDetail `json:"pairing,omitempty"`
-	Patch   *Patch                 `json:"patch,omitempty"`
-	Command *Command               `json:"command,omitempty"`
-	Input   *command.InputDetail   `json:"input,omitempty"`
-	Call    *federation.CallDetail `json:"call,omitempty"`
-	Commit  *Commit                `json:"commit,omitempty"`
+	Pairing *pairing.PairingDetail `json:"pairing,omitzero"`
+	Patch   *Patch                 `json:"patch,omitzero"`
+	Command *Command               `json:"command,omitzero"`
+	Input   *command.InputDetail   `json:"input,omitzero"`
+	Call    *federation.CallDetail `json:"call,omitzero"`
+	Commit  *Commit                `json:"commit,omitzero"`
 	// Only Show sets these: what it changes, file by file, and that printed as one unified diff.
 	Diffs []change.Diff `json:"diffs,omitempty"`
 	Diff  string        `json:"diff,omitempty"`
@@ -37,15 +38,15 @@ type Patch struct {
 	CanUndo bool     `json:"can_undo"`        // false for a done patch whose backups were pruned
 
 	// Only Show sets these.
-	Pruned    bool            `json:"pruned,omitempty"`    // its lines are no longer kept
-	Amendment *edit.Amendment `json:"amendment,omitempty"` // if it was written in part, or edited
-	Diverged  []change.Diff   `json:"diverged,omitempty"`  // from its version of a file to the disk's, if its outcome is unknown
+	Pruned    bool            `json:"pruned,omitzero"`    // its lines are no longer kept
+	Amendment *edit.Amendment `json:"amendment,omitzero"` // if it was written in part, or edited
+	Diverged  []change.Diff   `json:"diverged,omitempty"` // from its version of a file to the disk's, if its outcome is unknown
 }
 
 // A Command is what a command action runs.
 type Command struct {
 	command.Detail
-	Result *shell.Result `json:"result,omitempty"` // once it has ended
+	Result *shell.Result `json:"result,omitzero"` // once it has ended
 }
 
 func describe(b *bridge.Bridge, view action.View) (Action, error) {
@@ -67,7 +68,7 @@ func describe(b *bridge.Bridge, view action.View) (Action, error) {
 	case action.KindCommand:
 		described.Command = &Command{}
 		if view.Result != nil {
-			if err := json.Unmarshal(view.Result, &described.Command.Result); err != nil {
+			if err := json.Unmarshal(view.Result, &described.Command.Result, jsonform.Tolerant); err != nil {
 				return Action{}, err
 			}
 		}
@@ -75,7 +76,7 @@ func describe(b *bridge.Bridge, view action.View) (Action, error) {
 	case action.KindCommit:
 		described.Commit = &Commit{}
 		if view.Result != nil {
-			if err := json.Unmarshal(view.Result, &described.Commit.Result); err != nil {
+			if err := json.Unmarshal(view.Result, &described.Commit.Result, jsonform.Tolerant); err != nil {
 				return Action{}, err
 			}
 		}
@@ -85,7 +86,7 @@ func describe(b *bridge.Bridge, view action.View) (Action, error) {
 	case action.KindCall:
 		detail = &described.Call
 	}
-	err := json.Unmarshal(view.Detail, detail)
+	err := json.Unmarshal(view.Detail, detail, jsonform.Tolerant)
 	return described, err
 }
 

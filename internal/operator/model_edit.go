@@ -16,7 +16,7 @@ type ModelEdit struct {
 	Alias string       `json:"alias"` // as it is now
 	To    ModelRequest `json:"to"`
 	// KeepKey keeps its key in the keyring, where To has none. That takes the same host.
-	KeepKey bool `json:"keep_key,omitempty"`
+	KeepKey bool `json:"keep_key,omitzero"`
 }
 
 func (e ModelEdit) keepsKey(old settings.Model) bool {

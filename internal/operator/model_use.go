@@ -1,12 +1,14 @@
 package operator
 
 import (
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"time"
 
 	"arenabridge/internal/agent/gateway"
 	"arenabridge/internal/agent/modelrun"
 	"arenabridge/internal/host"
+	"arenabridge/internal/platform/jsonform"
 )
 
 // A ModelTest is a model's answer to one short request.
@@ -56,9 +58,9 @@ func (o *Operator) ModelSettings(alias string) (IDESettings, error) {
 	}
 	s := IDESettings{ModelID: model.Alias, APIKey: o.host.APIToken.Token(), BaseURL: o.host.URLs.API + "/v1"}
 	s.FullURL = s.BaseURL + "/chat/completions"
-	file, err := json.MarshalIndent(map[string]any{"models": []any{map[string]any{
+	file, err := json.Marshal(map[string]any{"models": []any{map[string]any{
 		"id": s.ModelID, "name": s.ModelID + " (ArenaBridge)", "vendor": "OpenAI", "url": s.FullURL, "apiKey": s.APIKey, "supportsToolCall": true,
-	}}}, "", "  ")
+	}}}, jsonform.Stable, jsontext.WithIndent("  "))
 	s.WorkBuddy = string(file)
 	s.TRAE = "API Format: OpenAI Chat Completions\nCustom Request URL: " + s.BaseURL + "\nFull URL: off\nModel ID: " + s.ModelID + "\nAPI Key: " + s.APIKey
 	return s, err

@@ -23,8 +23,8 @@ type ModelRequest struct {
 type Model struct {
 	settings.Model
 	Local       bool          `json:"local"`
-	Destination *fault.Notice `json:"destination"`       // a notice of where the data goes
-	Warning     *fault.Error  `json:"warning,omitempty"` // its key's variable is unset, or holds no key
+	Destination *fault.Notice `json:"destination"`      // a notice of where the data goes
+	Warning     *fault.Error  `json:"warning,omitzero"` // its key's variable is unset, or holds no key
 }
 
 func describeModel(model settings.Model) Model {

@@ -22,10 +22,10 @@ var (
 // An ImportRequest imports a standard mcpServers JSON file.
 type ImportRequest struct {
 	Path    string `json:"path,omitempty"`
-	Text    string `json:"text,omitempty"`    // in place of a path
-	Tier    string `json:"tier,omitempty"`    // "" is code
-	Preview bool   `json:"preview,omitempty"` // only say what would be added
-	Digest  string `json:"digest,omitempty"`  // a preview's; "" takes the file as it is now
+	Text    string `json:"text,omitempty"`   // in place of a path
+	Tier    string `json:"tier,omitempty"`   // "" is code
+	Preview bool   `json:"preview,omitzero"` // only say what would be added
+	Digest  string `json:"digest,omitempty"` // a preview's; "" takes the file as it is now
 }
 
 // An Import is the servers of a file. An entry with no error was added, or in a preview, would be.

@@ -11,8 +11,8 @@ import (
 // A ToolChoice makes or withdraws one of the operator's choices for a server's tool.
 type ToolChoice struct {
 	Server string `json:"server"`
-	Tool   string `json:"tool"`          // its own name, or SERVER__TOOL
-	Off    bool   `json:"off,omitempty"` // withdraw it
+	Tool   string `json:"tool"`         // its own name, or SERVER__TOOL
+	Off    bool   `json:"off,omitzero"` // withdraw it
 	// Digest is the tool's as the operator saw it; "" is the present one. The choice lapses when it changes.
 	Digest string `json:"digest,omitempty"`
 }

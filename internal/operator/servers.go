@@ -26,7 +26,7 @@ type ServerRequest struct {
 	Cwd     string            `json:"cwd,omitempty"` // "" is the home folder
 	Env     map[string]string `json:"env,omitempty"`
 	URL     string            `json:"url,omitempty"`
-	SSE     bool              `json:"sse,omitempty"` // the older HTTP+SSE transport
+	SSE     bool              `json:"sse,omitzero"` // the older HTTP+SSE transport
 	Headers map[string]string `json:"headers,omitempty"`
 }
 

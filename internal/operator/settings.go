@@ -17,7 +17,7 @@ import (
 type Settings struct {
 	Values settings.Settings `json:"values"`
 	Path   string            `json:"path"`
-	Error  *fault.Error      `json:"error,omitempty"` // the file is broken, and Values are the defaults
+	Error  *fault.Error      `json:"error,omitzero"` // the file is broken, and Values are the defaults
 }
 
 // Settings returns the settings. If their file was broken, it is tried again first.

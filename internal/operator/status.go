@@ -29,8 +29,8 @@ type Status struct {
 	Recent     []ledger.Workspace `json:"recent"`
 	Connection bridge.Connection  `json:"connection"`
 	Unattended action.Unattended  `json:"unattended"`
-	Local      *access.Scope      `json:"local,omitempty"` // what clients on this machine may do now, if anything
-	Pending    int                `json:"pending"`         // actions that wait for the operator
+	Local      *access.Scope      `json:"local,omitzero"` // what clients on this machine may do now, if anything
+	Pending    int                `json:"pending"`        // actions that wait for the operator
 	Running    int                `json:"running"`
 	Grants     int                `json:"grants"`
 	Absent     int                `json:"absent"`         // agents that could continue
@@ -83,7 +83,7 @@ func (o *Operator) Work() (Work, error) {
 // A Sandbox says whether commands can be confined on this machine.
 type Sandbox struct {
 	Available bool         `json:"available"`
-	Reason    *fault.Error `json:"reason,omitempty"`
+	Reason    *fault.Error `json:"reason,omitzero"`
 }
 
 // Sandbox probes the sandbox.

@@ -13,7 +13,7 @@ var errTokenKind = fault.Define(fault.Invalid, "operator.token_kind",
 // A TokenRequest asks for a local listener's token.
 type TokenRequest struct {
 	Kind   string `json:"kind"` // api, mcp or admin
-	Rotate bool   `json:"rotate,omitempty"`
+	Rotate bool   `json:"rotate,omitzero"`
 }
 
 // A Token opens one local listener.

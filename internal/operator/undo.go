@@ -17,9 +17,9 @@ import (
 type UndoRequest struct {
 	ID    string `json:"id,omitempty"`
 	Grant string `json:"grant,omitempty"`
-	Since bool   `json:"since,omitempty"` // the action and every later one, of any agent
-	Path  string `json:"path,omitempty"`  // only this file
-	Redo  bool   `json:"redo,omitempty"`  // take back the action's latest undo instead
+	Since bool   `json:"since,omitzero"` // the action and every later one, of any agent
+	Path  string `json:"path,omitempty"` // only this file
+	Redo  bool   `json:"redo,omitzero"`  // take back the action's latest undo instead
 	// Digest is that of the preview. If it is given, only what the preview showed is written.
 	Digest string `json:"digest,omitempty"`
 }

@@ -16,7 +16,7 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
@@ -72,7 +72,7 @@ func NewGate(parts Parts) *Gate { return &Gate{parts: parts} }
 type Request struct {
 	Grant          *access.Grant
 	Tool           string
-	Arguments      json.RawMessage
+	Arguments      jsontext.Value
 	IdempotencyKey string
 	// Connection, if set, ends when an answer can no longer reach the caller, cancelled or not.
 	Connection context.Context

@@ -37,7 +37,7 @@ type Message struct {
 	Text      string `json:"text"`
 	Sent      string `json:"sent"`
 	Delivered string `json:"delivered,omitempty"`
-	Lost      bool   `json:"lost,omitempty"` // its grant ended first
+	Lost      bool   `json:"lost,omitzero"` // its grant ended first
 
 	grant *access.Grant
 }

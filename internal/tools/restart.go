@@ -18,7 +18,7 @@ var errMadeBefore = fault.Newf(fault.Conflict, "This call reached the bridge bef
 type storedAttempt struct {
 	Fingerprint []byte `json:"fingerprint"` // hashed
 	ActionID    string `json:"action_id,omitempty"`
-	NoEffect    bool   `json:"no_effect,omitempty"` // it was refused, and may be tried again
+	NoEffect    bool   `json:"no_effect,omitzero"` // it was refused, and may be tried again
 }
 
 // runOnceEver runs a keyed call with a side effect, unless its grant made it

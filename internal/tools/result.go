@@ -32,12 +32,12 @@ type Meta struct {
 	ID        string        `json:"id,omitempty"`
 	Status    action.Status `json:"status,omitempty"`
 	Code      fault.Code    `json:"code,omitempty"`
-	ExitCode  *int          `json:"exit_code,omitempty"`
-	Total     *int          `json:"total,omitempty"`
-	Truncated *bool         `json:"truncated,omitempty"`
-	Masked    *int          `json:"masked,omitempty"`   // how many secret values are hidden
-	Partial   bool          `json:"partial,omitempty"`  // the operator approved only part of a patch
-	Messages  int           `json:"messages,omitempty"` // how many of the operator's are in the text
+	ExitCode  *int          `json:"exit_code,omitzero"`
+	Total     *int          `json:"total,omitzero"`
+	Truncated *bool         `json:"truncated,omitzero"`
+	Masked    *int          `json:"masked,omitzero"`   // how many secret values are hidden
+	Partial   bool          `json:"partial,omitzero"`  // the operator approved only part of a patch
+	Messages  int           `json:"messages,omitzero"` // how many of the operator's are in the text
 }
 
 func failure(err error) Result {

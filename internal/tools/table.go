@@ -2,7 +2,7 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
 	"reflect"
 	"slices"
 
@@ -27,7 +27,7 @@ func (g *Gate) table(grant *access.Grant) []tool {
 type Info struct {
 	Name        string
 	Description string
-	Schema      json.RawMessage
+	Schema      jsontext.Value
 	ReadOnly    bool // it changes nothing on the operator's machine
 	Destructive bool // it may overwrite or delete
 	OpenWorld   bool // it may reach beyond the workspace

@@ -2,13 +2,14 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"time"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
 	"arenabridge/internal/command"
 	"arenabridge/internal/command/shell"
+	"arenabridge/internal/platform/jsonform"
 )
 
 type runArgs struct {
@@ -111,7 +112,7 @@ func (c *call) inputAnswer(ctx context.Context, view action.View, f follow) (Res
 // terminalOf returns the id of the command whose output answers an action: its own, unless it is an input.
 func terminalOf(view action.View) string {
 	var input command.InputDetail
-	if view.Kind == action.KindInput && json.Unmarshal(view.Detail, &input) == nil {
+	if view.Kind == action.KindInput && json.Unmarshal(view.Detail, &input, jsonform.Tolerant) == nil {
 		return input.TerminalID
 	}
 	return view.ID

@@ -2,8 +2,8 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
 	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"slices"
 	"time"
 
@@ -11,6 +11,7 @@ import (
 	"arenabridge/internal/action"
 	"arenabridge/internal/extension/federation"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/workspace/mask"
 )
@@ -30,7 +31,7 @@ var errMaskInCall = fault.Newf(fault.Invalid, "The arguments hold a mask, and an
 func (g *Gate) federated(grant *access.Grant) (tools []tool) {
 	for _, t := range g.parts.Servers.Tools(grant.Pins) {
 		tools = append(tools, tool{
-			Name: t.FullName, Description: t.Description, Schema: json.RawMessage(t.Schema),
+			Name: t.FullName, Description: t.Description, Schema: jsontext.Value(t.Schema),
 			ReadOnly: t.ReadOnly, Destructive: !t.ReadOnly, OpenWorld: true,
 			tier: access.Tier(t.Tier), schema: &schema{Type: "object"},
 			run: func(ctx context.Context, c *call, args arguments) (Result, error) { return c.forward(ctx, t, args) },
@@ -52,7 +53,7 @@ func (c *call) forward(ctx context.Context, t federation.Tool, args arguments) (
 	// The arguments go on as they were sent, since parsing rounds large numbers.
 	exact := slices.Clone(c.request.Arguments)
 	if exact.Kind() != '{' {
-		exact, _ = json.Marshal(args) // they came from JSON
+		exact, _ = json.Marshal(args, jsonform.Stable) // they came from JSON
 	}
 	if !t.ReadOnly && mask.Count(string(exact)) > 0 {
 		return Result{}, errMaskInCall

@@ -2,13 +2,14 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"fmt"
 	"path/filepath"
 	"strings"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/extension/skills"
+	"arenabridge/internal/platform/jsonform"
 )
 
 type listSkillsArgs struct {
@@ -77,7 +78,7 @@ func skillText(skill skills.Content) string {
 		notes = append(notes, "allowed-tools (information only; it grants nothing): "+strings.Join(skill.AllowedTools, " "))
 	}
 	if len(skill.Fields) > 0 {
-		fields, _ := json.Marshal(skill.Fields) // they are only text
+		fields, _ := json.Marshal(skill.Fields, jsonform.Stable) // they are only text
 		notes = append(notes, "fields: "+string(fields))
 	}
 	notes = append(notes, "files:\n"+strings.Join(skill.Files, "\n"))

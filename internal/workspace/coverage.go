@@ -23,7 +23,7 @@ type Coverage struct {
 type Covered struct {
 	Pattern string       `json:"pattern"`
 	Files   int          `json:"files"`
-	Error   *fault.Error `json:"error,omitempty"`
+	Error   *fault.Error `json:"error,omitzero"`
 
 	globs globs
 }

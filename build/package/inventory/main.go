@@ -8,7 +8,8 @@ package main
 
 import (
 	"debug/buildinfo"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"flag"
 	"fmt"
@@ -20,6 +21,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"arenabridge/internal/platform/jsonform"
 )
 
 // A component is someone else's work in our programs. The JSON is CycloneDX's.
@@ -122,7 +125,7 @@ func npmPackages(file string) ([]component, error) {
 		return nil, err
 	}
 	var bundled []struct{ Name, Version, Identifier, Text string }
-	if err := json.Unmarshal(data, &bundled); err != nil {
+	if err := json.Unmarshal(data, &bundled, jsonform.AnyCase); err != nil {
 		return nil, err
 	}
 	var packages []component
@@ -143,10 +146,10 @@ func write(dir, version string, components []component) error {
 		notices = fmt.Appendf(notices, "\n%s\n%s %s\n\n%s\n", strings.Repeat("=", 80), c.Name, c.Version, c.notice)
 	}
 	self := component{Type: "application", Name: "arenabridge", Version: version, Licenses: []license{{"MIT"}}}
-	bill, err := json.MarshalIndent(map[string]any{
+	bill, err := json.Marshal(map[string]any{
 		"bomFormat": "CycloneDX", "specVersion": "1.6", "version": 1,
 		"metadata": map[string]any{"component": self}, "components": components,
-	}, "", "  ")
+	}, jsonform.Stable, jsontext.WithIndent("  "))
 	if err != nil {
 		return err
 	}

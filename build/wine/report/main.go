@@ -4,7 +4,8 @@
 package main
 
 import (
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"flag"
 	"fmt"
@@ -13,6 +14,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"arenabridge/internal/platform/jsonform"
 )
 
 func main() {
@@ -31,9 +34,9 @@ type event struct {
 func report(w io.Writer, r io.Reader, verbose bool) error {
 	held := map[string][]event{} // by package: output that no passing test has claimed
 	results := map[string]int{}
-	for events := json.NewDecoder(r); ; {
+	for events := jsontext.NewDecoder(r, jsonform.Tolerant); ; {
 		var e event
-		if err := events.Decode(&e); errors.Is(err, io.EOF) {
+		if err := json.UnmarshalDecode(events, &e); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return fmt.Errorf("reading go test's output: %w", err)

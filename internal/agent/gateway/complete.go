@@ -2,13 +2,14 @@ package gateway
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"maps"
 	"net/http"
 	"strconv"
 	"time"
 
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
 )
 
@@ -41,7 +42,7 @@ func (g *Gateway) Complete(ctx context.Context, caller Caller, alias string, fie
 	maps.Copy(all, fields)
 	maps.DeleteFunc(all, func(_ string, value any) bool { return value == nil })
 	all["model"] = model.ID
-	body, err := json.Marshal(all)
+	body, err := json.Marshal(all, jsonform.Stable)
 	if err != nil {
 		return nil, Usage{}, err
 	}

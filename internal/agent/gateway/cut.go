@@ -1,9 +1,11 @@
 package gateway
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"slices"
 	"strings"
+
+	"arenabridge/internal/platform/jsonform"
 )
 
 // ReasonPromptCut is the Reason of a [Finished] event whose model read only part of its prompt.
@@ -23,7 +25,7 @@ func promptWasCut(body []byte, usage Usage) bool {
 		return false
 	}
 	var request any
-	if json.Unmarshal(body, &request) != nil {
+	if json.Unmarshal(body, &request, jsonform.Tolerant) != nil {
 		return false
 	}
 	least := leastTokens("", request)

@@ -2,7 +2,7 @@ package gateway
 
 import (
 	"cmp"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"net/http"
@@ -11,6 +11,7 @@ import (
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/httpguard"
+	"arenabridge/internal/platform/jsonform"
 )
 
 var (
@@ -63,7 +64,7 @@ func (r *refusal) Error() string { return r.object.Message }
 // in a list or with no wrapper, a bare string, or a page from a proxy.
 func (x *exchange) refused(status int, header http.Header, body []byte) error {
 	var value any
-	_ = json.Unmarshal(body, &value) // what isn't JSON is quoted as text
+	_ = json.Unmarshal(body, &value, jsonform.Tolerant) // what isn't JSON is quoted as text
 	if list, ok := value.([]any); ok && len(list) > 0 {
 		value = list[0]
 	}
@@ -78,7 +79,7 @@ func (x *exchange) refused(status int, header http.Header, body []byte) error {
 		return x.redact(fmt.Sprint(fields[name]))
 	}
 	if value != nil {
-		body, _ = json.Marshal(value) // undoes any escapes that would hide the key from redact
+		body, _ = json.Marshal(value, jsonform.Stable) // undoes any escapes that would hide the key from redact
 	}
 	r := &refusal{status: status, header: http.Header{}, object: errorObject{
 		Message: cmp.Or(field("message"), field("error"), field("detail"), x.redact(string(body)), http.StatusText(status)),

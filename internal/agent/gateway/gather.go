@@ -1,12 +1,16 @@
 package gateway
 
 import (
-	"bytes"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
+	"errors"
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
+
+	"arenabridge/internal/platform/jsonform"
 )
 
 type object = map[string]any
@@ -36,14 +40,22 @@ func (x *exchange) gather(body io.Reader) ([]byte, error) {
 	if len(c.choices) == 0 {
 		return nil, errCutShort.With("host", x.model.Host())
 	}
-	return json.Marshal(c.whole())
+	return json.Marshal(c.whole(), jsonform.Stable)
 }
+
+// exactNumbers keeps each number as it was written, since parsing rounds large ones.
+var exactNumbers = json.WithUnmarshalers(json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, value *any) error {
+	if decoder.PeekKind() != '0' {
+		return errors.ErrUnsupported // it is read as usual
+	}
+	number, err := decoder.ReadValue()
+	*value = number.Clone()
+	return err
+}))
 
 func (c *completion) add(data []byte) {
 	var chunk object
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	if decoder.Decode(&chunk) != nil {
+	if json.Unmarshal(data, &chunk, jsonform.Tolerant, exactNumbers) != nil {
 		return // a comment, which keeps the connection alive
 	}
 	choices, _ := chunk["choices"].([]any)
@@ -144,9 +156,9 @@ func differ(gathered, arrived any) bool {
 }
 
 func indexOf(fields object, otherwise int) int {
-	number, _ := fields["index"].(json.Number)
-	if index, err := number.Int64(); err == nil {
-		return int(index)
+	number, _ := fields["index"].(jsontext.Value)
+	if index, err := strconv.Atoi(string(number)); err == nil {
+		return index
 	}
 	return otherwise
 }

@@ -3,7 +3,7 @@ package gateway
 import (
 	"cmp"
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"io"
 	"maps"
@@ -13,6 +13,7 @@ import (
 
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/httpguard"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/settings"
 )
@@ -120,7 +121,7 @@ func (r *reply) fail(err error) {
 		maps.Copy(r.w.Header(), refusal.header)
 		httpguard.WriteJSON(r.w, refusal.status, body)
 	} else if r.stream {
-		data, _ := json.Marshal(body)                        // strings always marshal
+		data, _ := json.Marshal(body, jsonform.Stable)       // strings always marshal
 		_ = r.send([]byte("data: " + string(data) + "\n\n")) // if the caller has gone, there is nobody to tell
 	}
 }

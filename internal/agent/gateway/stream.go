@@ -3,12 +3,14 @@ package gateway
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"io"
 	"maps"
 	"net/http"
 	"slices"
+
+	"arenabridge/internal/platform/jsonform"
 )
 
 const endOfStream = "data: [DONE]\n\n"
@@ -27,14 +29,20 @@ type part struct {
 // inspect notes a part's usage. An error in the place of an answer is returned as one.
 func (x *exchange) inspect(data []byte) (part, error) {
 	var p part
-	err := json.Unmarshal(data, &p)
+	err := json.Unmarshal(data, &p, jsonform.Tolerant)
+	_, odd := errors.AsType[*json.SemanticError](err)
+	if odd { // reading ended at a member of another type, and an error may come after it
+		var fields object
+		err = json.Unmarshal(data, &fields, jsonform.Tolerant)
+		p.Error, p.Object, p.Usage = fields["error"], fields["object"], nil // it is the client's to judge, but its usage is not to be trusted
+		if _, odd = errors.AsType[*json.SemanticError](err); odd {
+			err = nil // it is no object at all
+		}
+	}
 	if p.Error != nil && p.Error != "" && p.Error != false || p.Object == "error" {
 		return p, x.refused(http.StatusBadGateway, nil, data)
 	}
-	if _, odd := errors.AsType[*json.UnmarshalTypeError](err); odd {
-		return p, nil // the client's to judge, but its usage is not to be trusted
-	}
-	if p.Usage != nil {
+	if p.Usage != nil && err == nil {
 		x.usage = *p.Usage
 	}
 	return p, err

@@ -2,7 +2,7 @@ package modelrun
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"slices"
 
 	"arenabridge/internal/access"
@@ -10,6 +10,7 @@ import (
 	"arenabridge/internal/extension/tasks"
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/tools"
 )
 
@@ -143,7 +144,7 @@ func (r *run) execute(ctx context.Context, call toolCall) string {
 		if stop(); err != nil || ctx.Err() != nil {
 			break
 		}
-		id, _ := json.Marshal(object{"id": view.ID}) // a string always marshals
+		id, _ := json.Marshal(object{"id": view.ID}, jsonform.Stable) // a string always marshals
 		result = r.Gate.Call(ctx, tools.Request{Grant: r.grant, Tool: "wait_for", Arguments: id})
 	}
 	if result.IsError {

@@ -2,12 +2,12 @@ package modelrun
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 
 	"arenabridge/internal/agent/gateway"
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/tools"
 )
@@ -30,7 +30,7 @@ func Probe(ctx context.Context, g *gateway.Gateway, alias string, by ledger.By) 
 		return "", usage, err
 	}
 	t := readTurn(answer)
-	i := slices.IndexFunc(t.calls, func(call toolCall) bool { return call.name != "" && json.Valid(call.arguments) })
+	i := slices.IndexFunc(t.calls, func(call toolCall) bool { return call.name != "" && call.arguments.IsValid(jsonform.Tolerant) })
 	if i < 0 {
 		return "", usage, errNoToolCall.With("reply", charset.Clip(t.text, 200, "…"))
 	}

@@ -3,10 +3,12 @@ package modelrun
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"slices"
 	"strings"
 
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/tools"
 )
@@ -31,7 +33,7 @@ func (t turn) whole() bool {
 
 type toolCall struct {
 	id, name  string
-	arguments json.RawMessage // as given, valid or not: the gate judges them
+	arguments jsontext.Value // as given, valid or not: the gate judges them
 }
 
 func (c toolCall) equal(other toolCall) bool {
@@ -57,7 +59,7 @@ func readTurn(answer []byte) turn {
 			FinishReason string `json:"finish_reason"`
 		} `json:"choices"`
 	}
-	if json.Unmarshal(answer, &completion) != nil || len(completion.Choices) == 0 || completion.Choices[0].Message == nil {
+	if json.Unmarshal(answer, &completion, jsonform.Tolerant) != nil || len(completion.Choices) == 0 || completion.Choices[0].Message == nil {
 		return turn{}
 	}
 	choice := completion.Choices[0]
@@ -102,12 +104,12 @@ func readCall(given any) (toolCall, object) {
 	name, _ := function["name"].(string)
 	call := toolCall{id: cmp.Or(id, ledger.NewID("call")), name: name}
 	if text, ok := function["arguments"].(string); ok {
-		call.arguments = json.RawMessage(strings.TrimSpace(text))
+		call.arguments = jsontext.Value(strings.TrimSpace(text))
 	} else {
-		call.arguments, _ = json.Marshal(function["arguments"]) // it came from JSON
+		call.arguments, _ = json.Marshal(function["arguments"], jsonform.Stable) // it came from JSON
 	}
 	echoed := string(call.arguments)
-	if !strings.HasPrefix(echoed, "{") || !json.Valid(call.arguments) {
+	if !strings.HasPrefix(echoed, "{") || !call.arguments.IsValid(jsonform.Tolerant) {
 		echoed = "{}"
 	}
 	fields["id"], fields["type"], fields["function"] = call.id, "function", object{"name": cmp.Or(name, "unnamed"), "arguments": echoed}

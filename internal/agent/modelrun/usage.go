@@ -1,10 +1,11 @@
 package modelrun
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 
 	"arenabridge/internal/agent/gateway"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 )
 
 const (
@@ -20,7 +21,7 @@ var noticePromptCut = fault.DefineNotice("runner.prompt_cut",
 // count adds a step's tokens to the progress, and warns if they show that the prompt was cut.
 func (r *run) count(fields object, answer []byte, usage gateway.Usage) {
 	if usage.Input == nil || usage.Output == nil || *usage.Input+*usage.Output <= 0 {
-		request, _ := json.Marshal(fields) // it has just been sent
+		request, _ := json.Marshal(fields, jsonform.Stable) // it has just been sent
 		r.progress.Tokens += (len(request) + len(answer)) / bytesPerToken
 		r.progress.Estimated = true
 		return

@@ -83,7 +83,7 @@ type PairingDetail struct {
 	Commands     access.CommandMode `json:"commands,omitempty"`
 	GrantTTL     string             `json:"grant_ttl,omitempty"`
 	RedirectHost string             `json:"redirect_host,omitempty"`
-	Unfamiliar   bool               `json:"unfamiliar,omitempty"`
+	Unfamiliar   bool               `json:"unfamiliar,omitzero"`
 }
 
 // NewPairing returns a Pairing with no requests.

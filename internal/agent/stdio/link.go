@@ -2,13 +2,15 @@ package stdio
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"net/http"
 	"sync"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"arenabridge/internal/platform/jsonform"
 )
 
 // A link keeps the way to the bridge, and finds it again after a restart.
@@ -113,7 +115,7 @@ func (l *link) greet(ctx context.Context) ([]byte, error) {
 			ProtocolVersion string `json:"protocolVersion"`
 		} `json:"result"`
 	}
-	if json.Unmarshal(answer, &opened) == nil {
+	if json.Unmarshal(answer, &opened, jsonform.Tolerant) == nil {
 		l.current.session, l.current.version = header.Get(mcp.HeaderSessionID), opened.Result.ProtocolVersion
 	}
 	return answer, nil

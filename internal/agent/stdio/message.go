@@ -2,14 +2,15 @@ package stdio
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"regexp"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 )
 
 var (
@@ -22,8 +23,8 @@ var (
 // A message is as much of a client's message as relaying needs. Judging it is
 // left to the bridge.
 type message struct {
-	ID     json.RawMessage `json:"id"`
-	Method mcp.MCPMethod   `json:"method"`
+	ID     jsontext.Value `json:"id"`
+	Method mcp.MCPMethod  `json:"method"`
 	Params struct {
 		RequestID mcp.RequestId `json:"requestId"`
 		Name      string        `json:"name"`
@@ -59,8 +60,17 @@ func (l line) parse() (*message, error) {
 		}
 		return msg, errOverlong.With("limit", maxLine>>20)
 	}
-	if malformed, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(l.text, msg)); ok {
-		return msg, errNotJSON.Because(malformed)
+	if json.Unmarshal(l.text, msg, jsonform.Tolerant) == nil {
+		return msg, nil
+	}
+	if malformed := json.Unmarshal(l.text, new(jsontext.Value), jsonform.Tolerant); malformed != nil {
+		return &message{raw: l.text}, errNotJSON.Because(malformed)
+	}
+	// Reading ended at a member of another type. The bridge's refusal needs the id, which may come after it.
+	var members map[string]jsontext.Value
+	if json.Unmarshal(l.text, &members, jsonform.Tolerant) == nil {
+		msg.ID = members["id"]
+		_ = json.Unmarshal(members["method"], &msg.Method, jsonform.Tolerant) // it may be that member
 	}
 	return msg, nil
 }
@@ -71,13 +81,13 @@ func (m *message) opensSession() bool   { return m.Method == mcp.MethodInitializ
 
 func (m *message) cancels(request *message) bool {
 	var id mcp.RequestId
-	return json.Unmarshal(request.ID, &id) == nil && id.String() == m.Params.RequestID.String()
+	return json.Unmarshal(request.ID, &id, jsonform.Tolerant) == nil && id.String() == m.Params.RequestID.String()
 }
 
 // refusal returns the errors that answer m, or nil if it holds only notifications.
 func (m *message) refusal(err error) []byte {
 	var batch []message
-	if json.Unmarshal(m.raw, &batch) != nil || len(batch) == 0 {
+	if json.Unmarshal(m.raw, &batch, jsonform.Tolerant) != nil || len(batch) == 0 {
 		if m.isNotification() {
 			return nil
 		}
@@ -96,16 +106,16 @@ func (m *message) refusal(err error) []byte {
 }
 
 // failure returns the JSON-RPC error that answers request id.
-func failure(id json.RawMessage, code int, err error) []byte {
+func failure(id jsontext.Value, code int, err error) []byte {
 	data := map[string]any{"arenabridge": map[string]any{"code": fault.CodeOf(err)}}
 	return errorAnswer(id, mcp.NewJSONRPCErrorDetails(code, err.Error(), data))
 }
 
-func errorAnswer(id json.RawMessage, details mcp.JSONRPCErrorDetails) []byte {
+func errorAnswer(id jsontext.Value, details mcp.JSONRPCErrorDetails) []byte {
 	answer, _ := json.Marshal(struct { // all of it came from valid JSON
 		JSONRPC string                  `json:"jsonrpc"`
-		ID      json.RawMessage         `json:"id"`
+		ID      jsontext.Value          `json:"id"`
 		Error   mcp.JSONRPCErrorDetails `json:"error"`
-	}{mcp.JSONRPC_VERSION, id, details})
+	}{mcp.JSONRPC_VERSION, id, details}, jsonform.Stable)
 	return answer
 }

@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"io"
 	"net"
@@ -13,6 +14,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 )
 
 // maxAnswer is far above any answer of the bridge's own.
@@ -100,25 +102,25 @@ func headers(to route, msg *message) http.Header {
 
 // answerTo returns the body on one line, or nil if it is no JSON-RPC answer to msg.
 func (r response) answerTo(msg *message) []byte {
-	var compact bytes.Buffer
-	if msg.isNotification() || json.Compact(&compact, r.body) != nil {
+	compact := jsontext.Value(r.body).Clone()
+	if msg.isNotification() || compact.Compact() != nil {
 		return nil
 	}
-	if r.status == http.StatusOK && compact.Bytes()[0] == '[' && msg.raw[0] == '[' {
-		return compact.Bytes() // a batch
+	if r.status == http.StatusOK && compact[0] == '[' && msg.raw[0] == '[' {
+		return compact // a batch
 	}
 	var answer struct {
 		JSONRPC string                   `json:"jsonrpc"`
 		Error   *mcp.JSONRPCErrorDetails `json:"error"`
 	}
-	if json.Unmarshal(r.body, &answer) != nil || answer.JSONRPC != mcp.JSONRPC_VERSION {
+	if json.Unmarshal(r.body, &answer, jsonform.Tolerant) != nil || answer.JSONRPC != mcp.JSONRPC_VERSION {
 		return nil
 	}
 	if answer.Error != nil {
 		// HTTP pairs an error with its request. On stdio only the id can.
 		return errorAnswer(msg.ID, *answer.Error)
 	}
-	return compact.Bytes()
+	return compact
 }
 
 // refusal returns the reason that the listener gave for not answering.
@@ -129,7 +131,7 @@ func (r response) refusal(to route) error {
 			Message, Hint string
 		}
 	}
-	if json.Unmarshal(r.body, &refused) != nil || refused.Error.Message == "" {
+	if json.Unmarshal(r.body, &refused, jsonform.AnyCase) != nil || refused.Error.Message == "" {
 		return errNotMCP.With("url", to.URL).With("status", r.status)
 	}
 	code, _ := refused.Error.Code.(string) // a JSON-RPC error has a number

@@ -3,7 +3,8 @@ package tunnel
 import (
 	"bufio"
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"io"
 	"os"
 	"os/exec"
@@ -14,6 +15,7 @@ import (
 	"github.com/google/uuid"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 )
 
 // Orders go to the child's stdin, where no other process can read the secret.
@@ -84,7 +86,7 @@ func (c *child) start(ctx context.Context) error {
 	go func() { lastWords <- firstLine(stderr) }()
 	go func() {
 		defer close(c.done)
-		_ = json.NewEncoder(stdin).Encode(c.orders) // if it is already dead, its exit says why
+		_ = jsonform.WriteLine(stdin, c.orders) // if it is already dead, its exit says why
 		reported, words := c.listen(stdout), <-lastWords
 		_ = cmd.Wait()
 		if c.err = reported; reported == nil {
@@ -98,9 +100,9 @@ func (c *child) start(ctx context.Context) error {
 // they gave, if any.
 func (c *child) listen(stdout io.Reader) (failure error) {
 	defer c.stop()
-	for reports := json.NewDecoder(stdout); ; {
+	for reports := jsontext.NewDecoder(stdout, jsonform.Tolerant); ; {
 		var r report
-		if reports.Decode(&r) != nil {
+		if json.UnmarshalDecode(reports, &r) != nil {
 			return nil
 		}
 		if r.Err != nil {

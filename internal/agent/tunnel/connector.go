@@ -3,7 +3,8 @@ package tunnel
 import (
 	"cmp"
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +21,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/proxy"
 )
 
@@ -33,7 +35,7 @@ const cloudflaredVersion = "2026.10.2"
 // edge connection ends or stdin closes, and the process must then exit.
 func RunChild(stdin io.Reader, stdout io.Writer) error {
 	var o orders
-	if err := json.NewDecoder(stdin).Decode(&o); err != nil {
+	if err := json.UnmarshalDecode(jsontext.NewDecoder(stdin, jsonform.Tolerant), &o); err != nil {
 		return fmt.Errorf("%s is for ArenaBridge's own use: reading its orders: %w", ChildArg, err)
 	}
 	orphaned := make(chan struct{})
@@ -49,7 +51,7 @@ func RunChild(stdin io.Reader, stdout io.Writer) error {
 		case <-orphaned:
 			return nil
 		case r := <-c.reports:
-			if err := json.NewEncoder(stdout).Encode(r); err != nil || r.Err != nil {
+			if err := jsonform.WriteLine(stdout, r); err != nil || r.Err != nil {
 				return err
 			}
 		}

@@ -3,7 +3,8 @@ package tunnel
 import (
 	"context"
 	"encoding/base64"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"net/http"
@@ -16,6 +17,7 @@ import (
 	"golang.org/x/net/idna"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/proxy"
 )
 
@@ -47,7 +49,7 @@ func parseToken(text string) (connection.Credentials, error) {
 	encoded := tokenPattern.FindString(strings.Join(strings.Fields(text), ""))
 	var token connection.TunnelToken
 	// The decoder stops at the token's closing brace, whatever was pasted after it.
-	err := json.NewDecoder(base64.NewDecoder(base64.RawStdEncoding, strings.NewReader(encoded))).Decode(&token)
+	err := json.UnmarshalDecode(jsontext.NewDecoder(base64.NewDecoder(base64.RawStdEncoding, strings.NewReader(encoded)), jsonform.Tolerant), &token)
 	if err != nil || !complete(token.Credentials()) || !regionPattern.MatchString(token.Endpoint) {
 		return connection.Credentials{}, errBadToken // with no cause, which might quote the secret
 	}
@@ -92,7 +94,7 @@ func (e Edge) quickLease(ctx context.Context, finder proxy.Finder) (*lease, erro
 			Message string `json:"message"`
 		} `json:"errors"`
 	}
-	err = json.Unmarshal(body, &answer)
+	err = json.Unmarshal(body, &answer, jsonform.Tolerant)
 	result := answer.Result
 	credentials := connection.Credentials{AccountTag: result.AccountTag, TunnelSecret: result.Secret, TunnelID: result.ID}
 	host := strings.TrimPrefix(result.Hostname, "https://")

@@ -76,7 +76,7 @@ const (
 type Status struct {
 	State State `json:"state"`
 	// Step is set while starting, and is the one that failed if the start did.
-	Step Step `json:"step,omitempty"`
+	Step Step `json:"step,omitzero"`
 	// URL is the public address, once it is known. Nobody may look it up before
 	// the state is Online. If the edge forgets a quick tunnel, the state goes
 	// back to Starting with a new URL.
@@ -84,7 +84,7 @@ type Status struct {
 	// ReadyAt is when settling will end.
 	ReadyAt time.Time `json:"ready_at,omitzero"`
 	// Err is why the tunnel failed, or is trying again.
-	Err *fault.Error `json:"error,omitempty"`
+	Err *fault.Error `json:"error,omitzero"`
 }
 
 // A Tunnel keeps an origin reachable until it fails or is closed.

@@ -2,7 +2,7 @@ package edit
 
 import (
 	"cmp"
-	"encoding/json"
+	"encoding/json/v2"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,15 +11,16 @@ import (
 	"arenabridge/internal/change"
 	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 )
 
 // A Detail is what a patch does, without its lines.
 type Detail struct {
 	Summary   string       `json:"summary"` // the agent's claim
 	Files     []FileChange `json:"files"`
-	Notes     []string     `json:"notes,omitempty"`  // for the agent
-	Sensitive bool         `json:"sensitive"`        // some file is
-	Hidden    bool         `json:"hidden,omitempty"` // it adds characters that can't be seen
+	Notes     []string     `json:"notes,omitempty"` // for the agent
+	Sensitive bool         `json:"sensitive"`       // some file is
+	Hidden    bool         `json:"hidden,omitzero"` // it adds characters that can't be seen
 	// Once it is written: what the operator left out, and the files in which they changed the agent's text.
 	Left   []Omission `json:"left,omitempty"`
 	Edited []string   `json:"edited,omitempty"`
@@ -32,9 +33,9 @@ type Detail struct {
 type FileChange struct {
 	change.Summary
 	Sensitive  bool   `json:"sensitive"`
-	SplitsLink bool   `json:"splits_link,omitempty"` // the file's other hard links keep the old content
-	BeforeHash string `json:"before_sha256"`         // "" for a new file
-	AfterHash  string `json:"after_sha256"`          // "" for a deleted one
+	SplitsLink bool   `json:"splits_link,omitzero"` // the file's other hard links keep the old content
+	BeforeHash string `json:"before_sha256"`        // "" for a new file
+	AfterHash  string `json:"after_sha256"`         // "" for a deleted one
 }
 
 func describe(planned patch.Plan, r *reading) Detail {
@@ -70,7 +71,7 @@ func DetailOf(view action.View) (detail Detail, err error) {
 	if view.Kind != action.KindPatch {
 		return Detail{}, errNotAPatch.With("id", view.ID).With("kind", view.Kind)
 	}
-	err = json.Unmarshal(view.Detail, &detail)
+	err = json.Unmarshal(view.Detail, &detail, jsonform.Tolerant)
 	return detail, err
 }
 

@@ -1,7 +1,7 @@
 package edit
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"maps"
 	"slices"
 	"strconv"
@@ -12,6 +12,7 @@ import (
 	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/workspace/mask"
 )
 
@@ -70,7 +71,7 @@ type Amendment struct {
 func (q *Queue) Amendment(view action.View) (amendment *Amendment, err error) {
 	stored, err := q.actions.Output(view.ID)
 	if stored != nil {
-		err = json.Unmarshal(stored, &amendment)
+		err = json.Unmarshal(stored, &amendment, jsonform.Tolerant)
 	}
 	return amendment, err
 }

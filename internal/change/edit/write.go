@@ -2,13 +2,14 @@ package edit
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"slices"
 	"strings"
 
 	"arenabridge/internal/action"
 	"arenabridge/internal/change/history"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
 )
 
@@ -55,7 +56,7 @@ func (q *Queue) apply(ctx context.Context, p *draft, approved *revision, amendme
 	outcome := applied(approved.detail)
 	if amendment != nil {
 		var err error
-		if outcome.Output, err = json.Marshal(amendment); err == nil {
+		if outcome.Output, err = json.Marshal(amendment, jsonform.Stable); err == nil {
 			err = q.actions.Amend(p.id, action.Proposal{
 				Title: approved.detail.title(), Detail: approved.detail, Body: approved.diffs, Warnings: approved.warnings,
 				Audit: ledger.Details{Paths: approved.detail.Edited, Reason: approved.detail.amendments()},

@@ -110,7 +110,7 @@ func (h *History) standing(s step) (change.Set, error) {
 type Options struct {
 	CanUndo bool `json:"can_undo"`
 	CanRedo bool `json:"can_redo"`
-	Pruned  bool `json:"backups_pruned,omitempty"` // it changed files, but can no longer be undone
+	Pruned  bool `json:"backups_pruned,omitzero"` // it changed files, but can no longer be undone
 }
 
 // Options returns what can be done about a finished action.

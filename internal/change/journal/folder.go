@@ -1,13 +1,14 @@
 package journal
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"arenabridge/internal/change"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/workspace"
 )
 
@@ -23,7 +24,7 @@ type project struct {
 
 func projectOf(dir string) (p project) {
 	if data, err := os.ReadFile(filepath.Join(dir, folderFile)); err == nil {
-		_ = json.Unmarshal(data, &p) // a damaged one is nobody's
+		_ = json.Unmarshal(data, &p, jsonform.Tolerant) // a damaged one is nobody's
 	}
 	p.Path = unescape(p.Path)
 	return p
@@ -52,7 +53,7 @@ func Claim(dir string, ws *workspace.Workspace, others []string) error {
 		return nil
 	}
 	return storeError(osDisk{}.writeSynced(filepath.Join(dir, folderFile), func(w io.Writer) error {
-		return json.NewEncoder(w).Encode(project{escape(this.Path), this.ID})
+		return jsonform.WriteLine(w, project{escape(this.Path), this.ID})
 	}))
 }
 

@@ -63,7 +63,7 @@ const (
 type Label struct {
 	// Patch says that an agent wrote it. It may then touch no secret or
 	// read-only file, and the umask narrows the modes of its new files.
-	Patch bool `json:"patch,omitempty"`
+	Patch bool `json:"patch,omitzero"`
 	// Grant and Action are those of the action that made it. Action is as the ledger stores it.
 	Grant  string `json:"grant,omitempty"`
 	Action []byte `json:"-"`

@@ -3,7 +3,7 @@ package journal
 import (
 	"archive/zip"
 	"crypto/rand"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"io"
 	"io/fs"
@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"arenabridge/internal/change"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/workspace"
 )
 
@@ -40,8 +41,8 @@ const (
 type header struct {
 	Label
 	Time   time.Time `json:"time"`
-	Shares bool      `json:"shares,omitempty"` // some content is in the shared store
-	Weight int64     `json:"weight,omitempty"` // how much of that store counts as this record's
+	Shares bool      `json:"shares,omitzero"` // some content is in the shared store
+	Weight int64     `json:"weight,omitzero"` // how much of that store counts as this record's
 }
 
 type manifest struct {
@@ -58,13 +59,13 @@ type storedFile struct {
 }
 
 type storedVersion struct {
-	Kind   change.Kind          `json:"kind,omitempty"`
+	Kind   change.Kind          `json:"kind,omitzero"`
 	Mode   fs.FileMode          `json:"mode"`
 	SHA256 string               `json:"sha256,omitempty"`
-	Size   int64                `json:"size,omitempty"`
-	Shared bool                 `json:"shared,omitempty"` // its content is not in the zip file
+	Size   int64                `json:"size,omitzero"`
+	Shared bool                 `json:"shared,omitzero"` // its content is not in the zip file
 	Target string               `json:"target,omitempty"`
-	Owner  *workspace.Ownership `json:"owner,omitempty"`
+	Owner  *workspace.Ownership `json:"owner,omitzero"`
 }
 
 func (s *store) newRecord(id string, set change.Set, label Label) (*record, error) {
@@ -106,7 +107,7 @@ func (s *store) writeRecord(w io.Writer, r *record) error {
 		return fill(member)
 	}
 	asJSON := func(value any) func(io.Writer) error {
-		return func(w io.Writer) error { return json.NewEncoder(w).Encode(value) }
+		return func(w io.Writer) error { return jsonform.WriteLine(w, value) }
 	}
 	var inside []change.Version
 	taken := map[string]bool{}
@@ -143,7 +144,7 @@ func readJSON(archive fs.FS, name string, into any) error {
 	if err != nil {
 		return err
 	}
-	return json.Unmarshal(data, into)
+	return json.Unmarshal(data, into, jsonform.Tolerant)
 }
 
 // readHeader returns the zero header for a record in format 1, or one that is damaged.

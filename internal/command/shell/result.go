@@ -31,7 +31,7 @@ type Result struct {
 	// Uncovered lists what changed and can't be undone, in ignored folders too. A folder ends in a slash.
 	Uncovered []string `json:"uncovered,omitempty"`
 	// ChangesUnknown says that the lists lack something, because the workspace could not be compared in full.
-	ChangesUnknown bool `json:"changes_unknown,omitempty"`
+	ChangesUnknown bool `json:"changes_unknown,omitzero"`
 
 	Notes []string `json:"notes,omitempty"` // whole sentences, for the agent
 	// The same for the operator: what is grave, and the rest.

@@ -3,14 +3,15 @@ package federation
 import (
 	"bytes"
 	"encoding/base64"
-	"encoding/json"
 	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"arenabridge/internal/platform/charset"
+	"arenabridge/internal/platform/jsonform"
 )
 
 const (
@@ -49,10 +50,10 @@ const (
 )
 
 // readAnswer takes what it can of a result, and names each part that it leaves out.
-func readAnswer(content, structured json.RawMessage, m *mask) (answer Answer) {
-	var items []json.RawMessage
-	if content != nil && json.Unmarshal(content, &items) != nil {
-		items = []json.RawMessage{content} // one part, without its list
+func readAnswer(content, structured jsontext.Value, m *mask) (answer Answer) {
+	var items []jsontext.Value
+	if content != nil && json.Unmarshal(content, &items, jsonform.Tolerant) != nil {
+		items = []jsontext.Value{content} // one part, without its list
 	}
 	var lines []string
 	resourceText := 0
@@ -72,7 +73,7 @@ func readAnswer(content, structured json.RawMessage, m *mask) (answer Answer) {
 			lines = append(lines, line)
 		}
 	}
-	if value := jsontext.Value(structured); value.Compact() == nil && value.Kind() != 'n' {
+	if value := structured; value.Compact() == nil && value.Kind() != 'n' {
 		_ = value.Format(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) // undoes escapes that would hide a secret
 		shown := jsontext.Value(m.hide(string(value)))
 		if value.Kind() == '{' && len(shown) <= maxStructured && shown.IsValid() {
@@ -88,7 +89,7 @@ func readAnswer(content, structured json.RawMessage, m *mask) (answer Answer) {
 }
 
 // readPart returns a part's text, and what else there is to it.
-func readPart(item json.RawMessage) (string, *Attachment) {
+func readPart(item jsontext.Value) (string, *Attachment) {
 	const malformed = "[Left out: a part that is malformed, or of an unknown kind.]"
 	binary := func(kind AttachmentKind, title, mimeType, uri, encoded string) (string, *Attachment) {
 		data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "=\r\n"))

@@ -2,7 +2,7 @@ package federation
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
 	"errors"
 	"slices"
 	"time"
@@ -32,7 +32,7 @@ func (p *Pool) Refresh(ctx context.Context, t Tool) error {
 
 // Call calls a tool, if it is still as t describes it and permit, asked at the last moment, agrees.
 // If the tool says that it failed, there is both an answer and an error.
-func (p *Pool) Call(ctx context.Context, t Tool, arguments json.RawMessage, permit func() error) (Answer, error) {
+func (p *Pool) Call(ctx context.Context, t Tool, arguments jsontext.Value, permit func() error) (Answer, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, callTimeout, errCall.With("tool", t.FullName).Because(errCallTimeout))
 	defer cancel()
 	return within(ctx, func(ctx context.Context) (Answer, error) {

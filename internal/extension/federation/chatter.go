@@ -3,8 +3,11 @@ package federation
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"io"
+
+	"arenabridge/internal/platform/jsonform"
 )
 
 // maxFalseStarts bounds the search of one line for a message.
@@ -38,12 +41,12 @@ func (r *messageReader) messagesIn(line []byte) (messages []byte) {
 			break
 		}
 		var message struct {
-			Version string          `json:"jsonrpc"`
-			ID      json.RawMessage `json:"id"`
+			Version string         `json:"jsonrpc"`
+			ID      jsontext.Value `json:"id"`
 		}
-		decoder := json.NewDecoder(bytes.NewReader(line[start:]))
+		decoder := jsontext.NewDecoder(bytes.NewReader(line[start:]), jsonform.Tolerant)
 		// A line that is one object with an id is a message, even from a server that leaves out the version.
-		if decoder.Decode(&message) != nil || message.Version == "" && (message.ID == nil || len(bytes.TrimSpace(line)) != int(decoder.InputOffset())) {
+		if json.UnmarshalDecode(decoder, &message) != nil || message.Version == "" && (message.ID == nil || len(bytes.TrimSpace(line)) != int(decoder.InputOffset())) {
 			chatter, line = append(chatter, line[:start+1]...), line[start+1:]
 			falseStarts++
 			continue

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"net"
@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/settings"
 )
 
@@ -134,7 +135,7 @@ func pin(name string, s settings.Server) string {
 
 // digest is the same for equal values, in whatever order their maps were written.
 func digest(values ...any) string {
-	encoded, _ := json.Marshal(values) // they came from JSON
+	encoded, _ := json.Marshal(values, jsonform.Stable) // they came from JSON
 	sum := sha256.Sum256(encoded)
 	return hex.EncodeToString(sum[:16])
 }

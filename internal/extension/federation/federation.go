@@ -173,7 +173,7 @@ type Status struct {
 	Headers  []string       `json:"headers"` // names only
 	State    State          `json:"state"`
 	Protocol string         `json:"protocol,omitempty"` // while ready
-	Error    *fault.Error   `json:"error,omitempty"`
+	Error    *fault.Error   `json:"error,omitzero"`
 	Log      string         `json:"log,omitempty"` // the end of what it printed besides messages
 	Tools    []Tool         `json:"tools"`         // as last listed
 	Unlisted []Mark         `json:"unlisted"`      // the marks on tools that are not among those

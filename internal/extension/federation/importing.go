@@ -29,7 +29,7 @@ type Entry struct {
 	URL        string         `json:"url,omitempty"`        // without its query or likely secrets
 	Headers    []string       `json:"headers,omitempty"`    // names only
 	References []string       `json:"references,omitempty"` // each ${NAME} that is filled in for it
-	Error      *fault.Error   `json:"error,omitempty"`
+	Error      *fault.Error   `json:"error,omitzero"`
 	Warnings   []*fault.Error `json:"warnings"`
 
 	Server settings.Server `json:"-"` // with its secrets in the clear

@@ -2,7 +2,7 @@ package federation
 
 import (
 	"cmp"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"maps"
 	"net/url"
@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/settings"
 )
 
@@ -68,7 +69,7 @@ func (m *mask) add(name, value string) {
 	if len(value) < minNamedSecret || len(value) < minSecret && !namesASecret(name, value) || localPath(value) {
 		return
 	}
-	forHTML, _ := json.Marshal(value) // it is a string
+	forHTML, _ := json.Marshal(value, jsonform.Stable) // it is a string
 	quoted := strconv.Quote(value)
 	standIn := m.maskOf(name, value)
 	for _, spelling := range []string{value, string(forHTML[1 : len(forHTML)-1]), quoted[1 : len(quoted)-1], url.QueryEscape(value), url.PathEscape(value)} {

@@ -1,24 +1,26 @@
 package federation
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"arenabridge/internal/platform/jsonform"
 )
 
 // offeredSchema returns a tool's schema as agents get it: with no secret in its prose, and with
 // one string for each type, since some clients refuse all of a server's tools over one list of types.
 func offeredSchema(given []byte, m *mask) ([]byte, error) {
 	var schema mcp.ToolInputSchema // it keeps the properties in their order
-	if err := json.Unmarshal(given, &schema); err != nil {
+	if err := json.Unmarshal(given, &schema, jsonform.Tolerant); err != nil {
 		return nil, err
 	}
 	schema.Type, schema.Types = "object", nil
 	tidy([]any{schema.AdditionalFields, schema.AdditionalProperties, map[string]any{"properties": schema.Properties, "$defs": schema.Defs}}, m)
-	return json.Marshal(schema)
+	return json.Marshal(schema, jsonform.Stable)
 }
 
 // tidy changes a schema, or a list of schemas, in place.

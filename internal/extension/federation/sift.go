@@ -2,10 +2,13 @@ package federation
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"arenabridge/internal/platform/jsonform"
 )
 
 // mcp-go decodes an answer whole or not at all, so each is sifted on its way there. It finds a
@@ -51,23 +54,23 @@ func (l *link) sift(ctx context.Context, carrier transport.Interface, request tr
 	if err != nil {
 		return nil, err
 	}
-	var result map[string]json.RawMessage
-	readable := response.Error == nil && json.Unmarshal(response.Result, &result) == nil && result != nil
+	var result map[string]jsontext.Value
+	readable := response.Error == nil && json.Unmarshal(response.Result, &result, jsonform.Tolerant) == nil && result != nil
 	switch method := mcp.MCPMethod(request.Method); {
 	case method == mcp.MethodToolsList && response.Error != nil:
 		return nil, listRefusal{response.Error.AsError()}
 	case method == mcp.MethodToolsList:
-		var tools []json.RawMessage
-		if !readable || json.Unmarshal(result["tools"], &tools) != nil {
+		var tools []jsontext.Value
+		if !readable || json.Unmarshal(result["tools"], &tools, jsonform.Tolerant) != nil {
 			return nil, listRefusal{errNoList}
 		}
-		result["tools"], err = json.Marshal(soundTools(ctx, tools))
+		result["tools"], err = json.Marshal(soundTools(ctx, tools), jsonform.Stable)
 	case method == mcp.MethodToolsCall && readable:
 		if answer, ok := ctx.Value(answerKey{}).(*Answer); ok {
 			*answer = readAnswer(result["content"], result["structuredContent"], l.log.masking())
 		}
 		delete(result, "structuredContent")
-		result["content"] = json.RawMessage("[]")
+		result["content"] = jsontext.Value("[]")
 	default:
 		return response, nil
 	}
@@ -75,22 +78,22 @@ func (l *link) sift(ctx context.Context, carrier transport.Interface, request tr
 		return nil, err
 	}
 	delete(result, "_meta")
-	response.Result, err = json.Marshal(result)
+	response.Result, err = json.Marshal(result, jsonform.Stable)
 	return response, err
 }
 
 // soundTools returns the tools that can be decoded, with only the fields that we use.
-func soundTools(ctx context.Context, listed []json.RawMessage) []any {
+func soundTools(ctx context.Context, listed []jsontext.Value) []any {
 	sound := []any{}
 	for _, raw := range listed[:min(len(listed), maxTools+1)] { // one more shows that there are too many
 		var tool struct {
-			Name        string          `json:"name"`
-			Description string          `json:"description"`
-			InputSchema json.RawMessage `json:"inputSchema,omitempty"`
+			Name        string         `json:"name"`
+			Description string         `json:"description"`
+			InputSchema jsontext.Value `json:"inputSchema,omitzero"`
 		}
-		err := json.Unmarshal(raw, &tool)
+		err := json.Unmarshal(raw, &tool, jsonform.Tolerant)
 		if err == nil && tool.InputSchema != nil {
-			err = json.Unmarshal(tool.InputSchema, new(mcp.ToolInputSchema))
+			err = json.Unmarshal(tool.InputSchema, new(mcp.ToolInputSchema), jsonform.Tolerant)
 		}
 		if err != nil || tool.Name == "" {
 			noteMalformed(ctx, mcp.Tool{Name: tool.Name}, err)

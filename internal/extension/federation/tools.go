@@ -2,7 +2,7 @@ package federation
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"log/slog"
 	"os"
@@ -15,6 +15,7 @@ import (
 
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/settings"
 )
 
@@ -130,13 +131,13 @@ func (l *listing) add(server string, tool mcp.Tool, m *mask) {
 	if tool.InputSchema.Type == "" && tool.InputSchema.Types == nil {
 		tool.InputSchema.Type = "object"
 	}
-	schema, err := json.Marshal(tool.InputSchema)
+	schema, err := json.Marshal(tool.InputSchema, jsonform.Stable)
 	var offered []byte
 	if err == nil {
 		offered, err = offeredSchema(schema, m)
 	}
 	var unordered any
-	_ = json.Unmarshal(schema, &unordered) // one that could not be marshalled is refused below
+	_ = json.Unmarshal(schema, &unordered, jsonform.Tolerant) // one that could not be marshalled is refused below
 	identity := digest(tool.Name, tool.Description, unordered)
 	if slices.ContainsFunc(l.Definitions, func(d Definition) bool { return d.Digest == identity }) {
 		return // on a page that was given twice
@@ -166,7 +167,7 @@ func (p *Pool) keep(s *server, next listing) {
 		return
 	}
 	p.config.Changes.Publish(Topic)
-	encoded, _ := json.Marshal(next) // it is only text
+	encoded, _ := json.Marshal(next, jsonform.Stable) // it is only text
 	if err := settings.WriteFile(p.cachePath(s), encoded); err != nil {
 		slog.Error("saving a server's tools", "server", s.name, "error", err)
 	}
@@ -174,7 +175,7 @@ func (p *Pool) keep(s *server, next listing) {
 
 // recall returns what a server listed in an earlier run. Without it, its tools appear once it has started.
 func (p *Pool) recall(s *server) (kept listing) {
-	if data, err := os.ReadFile(p.cachePath(s)); err != nil || json.Unmarshal(data, &kept) != nil {
+	if data, err := os.ReadFile(p.cachePath(s)); err != nil || json.Unmarshal(data, &kept, jsonform.Tolerant) != nil {
 		return listing{}
 	}
 	return kept

@@ -2,11 +2,14 @@ package lsp
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"sync"
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
+
+	"arenabridge/internal/platform/jsonform"
 )
 
 // An inbox takes what a server says unasked.
@@ -29,7 +32,7 @@ type report struct {
 
 // A message holds the parameters of all the messages that we read.
 type message struct {
-	Token       json.RawMessage
+	Token       jsontext.Value
 	Value       struct{ Kind string }
 	URI         string
 	Version     *int
@@ -40,7 +43,7 @@ type message struct {
 // Handle implements [jsonrpc2.Handler].
 func (b *inbox) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) {
 	var m message
-	if request.Params != nil && json.Unmarshal(*request.Params, &m) != nil {
+	if request.Params != nil && json.Unmarshal(*request.Params, &m, jsonform.AnyCase) != nil {
 		m = message{} // it is none of those
 	}
 	if request.Notif {

@@ -2,11 +2,13 @@ package lsp
 
 import (
 	"bytes"
-	"encoding/json"
+	"encoding/json/v2"
 	"net/url"
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"arenabridge/internal/platform/jsonform"
 )
 
 // An object is JSON that we only send.
@@ -52,7 +54,7 @@ func (s *several[T]) UnmarshalJSON(data []byte) error {
 	if !bytes.HasPrefix(data, []byte("[")) && string(data) != "null" {
 		data = []byte("[" + string(data) + "]")
 	}
-	return json.Unmarshal(data, (*[]T)(s))
+	return json.Unmarshal(data, (*[]T)(s), jsonform.AnyCase)
 }
 
 // markup is text that may be sent bare, or with its kind.
@@ -60,9 +62,9 @@ type markup struct{ Value string }
 
 func (m *markup) UnmarshalJSON(data []byte) error {
 	if bytes.HasPrefix(data, []byte(`"`)) {
-		return json.Unmarshal(data, &m.Value)
+		return json.Unmarshal(data, &m.Value, jsonform.AnyCase)
 	}
-	return json.Unmarshal(data, (*struct{ Value string })(m))
+	return json.Unmarshal(data, (*struct{ Value string })(m), jsonform.AnyCase)
 }
 
 // capabilities leave out whatever would let a server change a file.

@@ -2,7 +2,7 @@ package lsp
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
 	"errors"
 	"io"
 	"log/slog"
@@ -143,7 +143,7 @@ func (s *session) initialize() error {
 		"processId":             nil, // it can't see ours from the sandbox, and would take us for dead
 		"rootUri":               root,
 		"workspaceFolders":      []object{{"uri": root, "name": s.ws.Name()}},
-		"capabilities":          json.RawMessage(capabilities),
+		"capabilities":          jsontext.Value(capabilities),
 		"initializationOptions": s.server.Options,
 	}, &result)
 	if err != nil {

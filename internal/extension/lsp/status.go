@@ -31,7 +31,7 @@ type Status struct {
 	Install    string       `json:"install"` // a command or an address by which to get it
 	Enabled    bool         `json:"enabled"`
 	State      State        `json:"state"`
-	Error      *fault.Error `json:"error,omitempty"`
+	Error      *fault.Error `json:"error,omitzero"`
 	Output     string       `json:"output,omitempty"` // the end of a failed server's stderr
 }
 

@@ -12,8 +12,8 @@ import (
 // An Offer is one of the skills that a folder or a zip holds.
 type Offer struct {
 	Summary
-	Folder string       `json:"folder"`          // inside it; "." is its top
-	Error  *fault.Error `json:"error,omitempty"` // why its SKILL.md can't be read
+	Folder string       `json:"folder"`         // inside it; "." is its top
+	Error  *fault.Error `json:"error,omitzero"` // why its SKILL.md can't be read
 }
 
 // Offers lists the skills in a folder or a zip, however deep they are wrapped, in the order of their folders.

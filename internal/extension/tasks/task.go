@@ -2,10 +2,11 @@ package tasks
 
 import (
 	"database/sql"
-	"encoding/json"
+	"encoding/json/v2"
 	"time"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
 )
 
@@ -37,8 +38,8 @@ type Order struct {
 	// Model, if set, is the alias of the model that the bridge drives. The fields below need it.
 	Model     string `json:"model,omitempty"`
 	Commands  string `json:"commands,omitempty"`
-	MaxSteps  *int   `json:"max_steps,omitempty"` // nil asks for the default, and a model's task has both
-	MaxTokens *int   `json:"max_tokens,omitempty"`
+	MaxSteps  *int   `json:"max_steps,omitzero"` // nil asks for the default, and a model's task has both
+	MaxTokens *int   `json:"max_tokens,omitzero"`
 }
 
 // A Task is an order, and what has become of it.
@@ -47,7 +48,7 @@ type Task struct {
 	Order
 	Status   Status       `json:"status"`
 	Result   string       `json:"result"`           // the holder's claim
-	Error    *fault.Error `json:"error,omitempty"`  // why it failed or was interrupted
+	Error    *fault.Error `json:"error,omitzero"`   // why it failed or was interrupted
 	Holder   string       `json:"holder,omitempty"` // the agent's name: its own claim
 	RunID    string       `json:"run_id,omitempty"` // the holder's grant
 	Progress Progress     `json:"progress"`
@@ -63,8 +64,8 @@ type Progress struct {
 	Estimated bool          `json:"estimated"`         // the model reported no usage, so Tokens is a guess
 	Tool      string        `json:"tool,omitempty"`    // the call under way; "" while the model thinks
 	Message   string        `json:"message,omitempty"` // what the model last said
-	Retry     *Retry        `json:"retry,omitempty"`
-	Warning   *fault.Notice `json:"warning,omitempty"` // why its work may be unsound
+	Retry     *Retry        `json:"retry,omitzero"`
+	Warning   *fault.Notice `json:"warning,omitzero"` // why its work may be unsound
 }
 
 // A Retry is a pause before a model that was busy or failing is asked again.
@@ -77,7 +78,7 @@ func now() string { return ledger.Timestamp(time.Now()) }
 
 // save writes a task and the event that explains it, together or not at all.
 func (q *Queue) save(task Task, what ledger.Type, by ledger.By) error {
-	view, err := json.Marshal(task)
+	view, err := json.Marshal(task, jsonform.Stable)
 	if err == nil {
 		view, err = q.ledger.Mask().RecordJSON(view)
 	}
@@ -100,7 +101,7 @@ func (q *Queue) query(condition string, args ...any) ([]Task, error) {
 	return ledger.Collect(q.ledger.DB, func(rows *sql.Rows) (task Task, err error) {
 		var view []byte
 		if err = rows.Scan(&view); err == nil {
-			err = json.Unmarshal(view, &task)
+			err = json.Unmarshal(view, &task, jsonform.Tolerant)
 		}
 		if held := q.held[task.ID]; held != nil {
 			task.Progress = held.progress

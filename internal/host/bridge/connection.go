@@ -22,19 +22,19 @@ const (
 type Connection struct {
 	State     State        `json:"state"`
 	Via       Via          `json:"via,omitempty"`
-	Step      tunnel.Step  `json:"step,omitempty"`     // while starting, or the one that failed
+	Step      tunnel.Step  `json:"step,omitzero"`      // while starting, or the one that failed
 	ReadyAt   string       `json:"ready_at,omitempty"` // while the step is settling
 	ListenURL string       `json:"listen_url,omitempty"`
-	Error     *fault.Error `json:"error,omitempty"`
+	Error     *fault.Error `json:"error,omitzero"`
 	// PublicURL is withheld until it is safe to look up: asking DNS too early
 	// caches the name as missing for half an hour.
 	PublicURL string `json:"public_url,omitempty"`
 	// AddressChanged says that the tunnel came back under another name, which agents have yet to be told.
 	AddressChanged bool `json:"address_changed"`
 	// ConnectorsLost says that some of them signed in with OAuth, and must be added anew.
-	ConnectorsLost bool `json:"connectors_lost,omitempty"`
+	ConnectorsLost bool `json:"connectors_lost,omitzero"`
 	// Warning is why agents may not get through, although the tunnel is online.
-	Warning *fault.Error `json:"warning,omitempty"`
+	Warning *fault.Error `json:"warning,omitzero"`
 }
 
 // Invitation returns an invitation that has the addresses, and no code.

@@ -11,7 +11,6 @@ package admin
 
 import (
 	"context"
-	"encoding/json"
 	"io/fs"
 	"net/http"
 	"reflect"
@@ -19,6 +18,7 @@ import (
 	"arenabridge/internal/host"
 	"arenabridge/internal/operator"
 	"arenabridge/internal/platform/httpguard"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
 )
 
@@ -79,7 +79,7 @@ func call(w http.ResponseWriter, r *http.Request, name string) {
 func (s *server) serveChanges(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/x-ndjson")
 	for topics := range s.host.Changes.Watch(r.Context()) {
-		if json.NewEncoder(w).Encode(topics) != nil || http.NewResponseController(w).Flush() != nil {
+		if jsonform.WriteLine(w, topics) != nil || http.NewResponseController(w).Flush() != nil {
 			return
 		}
 	}

@@ -3,13 +3,14 @@ package admin
 import (
 	"bytes"
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"io"
 	"net/http"
 
 	"arenabridge/internal/host"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/httpguard"
+	"arenabridge/internal/platform/jsonform"
 )
 
 // ErrLost is the error of a call that the bridge did not answer.
@@ -38,7 +39,7 @@ func ask[Result any](c *Client, method string, arg any) (result Result, err erro
 		return result, err
 	}
 	defer answer.Close()
-	if json.NewDecoder(answer).Decode(&result) != nil {
+	if json.UnmarshalRead(answer, &result, jsonform.Tolerant) != nil {
 		return result, ErrLost
 	}
 	return result, nil
@@ -55,7 +56,7 @@ func (c *Client) request(method, path string, body any) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	encoded, err := json.Marshal(body)
+	encoded, err := json.Marshal(body, jsonform.Stable)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +74,7 @@ func (c *Client) request(method, path string, body any) (io.ReadCloser, error) {
 	}
 	defer response.Body.Close()
 	var failure httpguard.Failure
-	if json.NewDecoder(response.Body).Decode(&failure) != nil || failure.Error == nil {
+	if json.UnmarshalRead(response.Body, &failure, jsonform.Tolerant) != nil || failure.Error == nil {
 		return nil, ErrLost
 	}
 	return nil, failure.Error

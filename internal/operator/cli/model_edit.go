@@ -2,12 +2,13 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
+	"encoding/json/v2"
 	"slices"
 	"strings"
 
 	"arenabridge/internal/operator"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 )
 
 type modelEditCmd struct {
@@ -31,7 +32,7 @@ func (c modelEditCmd) Run(e *env) error {
 		return fault.Newf(fault.NotFound, "There is no model named %q.", c.Alias).Hintf("`arenabridge models list` shows their names.")
 	}
 	old := models[i]
-	extra, err := json.Marshal(old.Extra)
+	extra, err := json.Marshal(old.Extra, jsonform.Stable)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -11,12 +11,13 @@ import (
 
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/httpguard"
+	"arenabridge/internal/platform/jsonform"
 )
 
 // print writes value as one line of JSON, or else text.
 func (e *env) print(value any, text string) error {
 	if e.json {
-		encoded, err := json.Marshal(value)
+		encoded, err := json.Marshal(value, jsonform.Stable)
 		if err != nil {
 			return err
 		}

@@ -55,7 +55,7 @@ const (
 type Check struct {
 	Name    string       `json:"name"` // state, settings, ledger, ports, tunnel, shell, sandbox or keyring
 	Verdict Verdict      `json:"verdict"`
-	Problem *fault.Error `json:"problem,omitempty"`
+	Problem *fault.Error `json:"problem,omitzero"`
 }
 
 // A Report is all the findings.

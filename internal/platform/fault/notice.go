@@ -15,7 +15,7 @@ type Notice struct {
 	Key     string            `json:"key,omitempty"`
 	Args    map[string]string `json:"args,omitempty"`
 	// Cause is what filled {cause}, if that can be translated too.
-	Cause *Notice `json:"cause,omitempty"`
+	Cause *Notice `json:"cause,omitzero"`
 
 	template *Notice // the definition, with its placeholders unfilled
 }

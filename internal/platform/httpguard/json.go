@@ -1,11 +1,13 @@
 package httpguard
 
 import (
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"net/http"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 )
 
 var statuses = map[fault.Code]int{
@@ -41,12 +43,12 @@ func WriteError(w http.ResponseWriter, err error) {
 func WriteJSON(w http.ResponseWriter, status int, value any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(value) // if the client has gone, there is nobody to tell
+	_ = jsonform.WriteLine(w, value) // if the client has gone, there is nobody to tell
 }
 
 // ReadJSON decodes a request body of at most limit bytes.
 func ReadJSON(w http.ResponseWriter, r *http.Request, limit int64, into any) error {
-	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, limit)).Decode(into)
+	err := json.UnmarshalDecode(jsontext.NewDecoder(http.MaxBytesReader(w, r.Body, limit), jsonform.AnyCase), into)
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return fault.Newf(fault.TooLarge, "The request body is over this route's limit of %d bytes.", limit).Hintf("Send less.")
 	}

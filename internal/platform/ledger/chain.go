@@ -4,11 +4,12 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"encoding/hex"
-	"encoding/json"
+	"encoding/json/v2"
 	"fmt"
 	"time"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 )
 
 var errBroken = fault.Define(fault.Conflict, "ledger.broken",
@@ -50,7 +51,7 @@ func (r *row) digest(previous string) string {
 }
 
 func (last link) append(insert *sql.Stmt, event Event) (link, error) {
-	details, err := json.Marshal(event.Details)
+	details, err := json.Marshal(event.Details, jsonform.Stable)
 	if err != nil {
 		return last, err
 	}

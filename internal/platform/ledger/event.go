@@ -115,16 +115,16 @@ type Details struct {
 	Digest   string   `json:"digest,omitempty"`
 	Command  string   `json:"command,omitempty"`
 	Cwd      string   `json:"cwd,omitempty"`
-	ExitCode *int     `json:"exit_code,omitempty"`
-	Masked   int      `json:"masked,omitempty"` // how many secret values the answer hid
+	ExitCode *int     `json:"exit_code,omitzero"`
+	Masked   int      `json:"masked,omitzero"` // how many secret values the answer hid
 	Via      string   `json:"via,omitempty"`
 	URL      string   `json:"url,omitempty"`
 	Until    string   `json:"until,omitempty"`
 
 	Model        string `json:"model,omitempty"`
-	DurationMS   int64  `json:"duration_ms,omitempty"`
-	InputTokens  *int   `json:"input_tokens,omitempty"`
-	OutputTokens *int   `json:"output_tokens,omitempty"`
+	DurationMS   int64  `json:"duration_ms,omitzero"`
+	InputTokens  *int   `json:"input_tokens,omitzero"`
+	OutputTokens *int   `json:"output_tokens,omitzero"`
 }
 
 const (

@@ -2,9 +2,11 @@ package ledger
 
 import (
 	"database/sql"
-	"encoding/json"
+	"encoding/json/v2"
 	"slices"
 	"strings"
+
+	"arenabridge/internal/platform/jsonform"
 )
 
 // MaxPage is the most events that one query returns.
@@ -12,10 +14,10 @@ const MaxPage = 1000
 
 // A Query selects a page of events. Zero fields select everything.
 type Query struct {
-	Since    int64  `json:"since,omitempty"`  // only events after this seq
-	Before   int64  `json:"before,omitempty"` // only events before this seq
-	Latest   bool   `json:"latest,omitempty"` // take the page from the end, not the start
-	Limit    int    `json:"limit,omitempty"`
+	Since    int64  `json:"since,omitzero"`  // only events after this seq
+	Before   int64  `json:"before,omitzero"` // only events before this seq
+	Latest   bool   `json:"latest,omitzero"` // take the page from the end, not the start
+	Limit    int    `json:"limit,omitzero"`
 	Type     string `json:"type,omitempty"` // a type or its beginning, such as "action."
 	RunID    string `json:"run_id,omitempty"`
 	ActionID string `json:"action_id,omitempty"`
@@ -60,7 +62,7 @@ func (l *Ledger) Events(q Query) ([]Event, error) {
 
 // asStored spells text as it would stand inside a JSON string.
 func asStored(text string) string {
-	quoted, _ := json.Marshal(text) // a string always marshals
+	quoted, _ := json.Marshal(text, jsonform.Stable) // a string always marshals
 	return string(quoted[1 : len(quoted)-1])
 }
 
@@ -69,6 +71,6 @@ func scanEvent(rows *sql.Rows) (Event, error) {
 	if err := rows.Scan(r.fields()...); err != nil {
 		return Event{}, err
 	}
-	err := json.Unmarshal([]byte(r.details), &r.Details)
+	err := json.Unmarshal([]byte(r.details), &r.Details, jsonform.Tolerant)
 	return r.Event, err
 }

@@ -1,7 +1,7 @@
 package settings
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"net/netip"
 	"net/url"
 	"regexp"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 )
 
 // Gateway is the models that the gateway relays to, and how long it waits for them.
@@ -111,7 +112,7 @@ func ParseExtra(text string) (extra map[string]any, _ error) {
 	if text = strings.TrimSpace(text); text == "" {
 		return nil, nil
 	}
-	if err := json.Unmarshal([]byte(text), &extra); err != nil {
+	if err := json.Unmarshal([]byte(text), &extra, jsonform.Tolerant); err != nil {
 		return nil, InField("extra", errExtra)
 	}
 	return extra, nil

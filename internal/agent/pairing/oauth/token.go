@@ -29,7 +29,7 @@ type tokens struct {
 	Access    string `json:"access_token"`
 	Type      string `json:"token_type"`
 	Refresh   string `json:"refresh_token"`
-	ExpiresIn int    `json:"expires_in,omitempty"`
+	ExpiresIn int    `json:"expires_in,omitzero"`
 }
 
 func (s *Server) token(w http.ResponseWriter, r *http.Request) {
