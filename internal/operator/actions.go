@@ -53,7 +53,7 @@ func (o *Operator) Show(id string) (Action, error) {
 	}
 	shown, err := describe(b, view)
 	if err == nil && shown.Traits.Undoable {
-		err = addChanges(b, &shown)
+		err = addChanges(b, view, &shown)
 	} else if err == nil && shown.Commit != nil {
 		err = addCommitLines(b, &shown)
 	}

@@ -54,12 +54,12 @@ func (o *Operator) Changes(grantID string) (NetChange, error) {
 }
 
 // addChanges gives an action its lines: a patch's as they were proposed, and a command's from its record.
-func addChanges(b *bridge.Bridge, shown *Action) (err error) {
+func addChanges(b *bridge.Bridge, view action.View, shown *Action) (err error) {
 	if shown.Patch != nil {
-		if shown.Diffs, err = b.Edits.Diffs(shown.View); err != nil {
+		if shown.Diffs, err = b.Edits.Diffs(view); err != nil {
 			return err
 		}
-		if shown.Patch.Amendment, err = b.Edits.Amendment(shown.View); err != nil {
+		if shown.Patch.Amendment, err = b.Edits.Amendment(view); err != nil {
 			return err
 		}
 	}

@@ -44,27 +44,28 @@ type ConnectRequest struct {
 
 // Connect returns once the public address is safe to look up. Until then,
 // Status tells the progress, and Disconnect gives up.
-func (o *Operator) Connect(request ConnectRequest) (bridge.Invitation, error) {
+func (o *Operator) Connect(request ConnectRequest) (Invitation, error) {
 	b, err := o.bridgeToWiden()
 	if err != nil {
-		return bridge.Invitation{}, err
+		return Invitation{}, err
 	}
 	if request.Readmit {
-		return o.readmit(b, request)
+		invitation, err := o.readmit(b, request)
+		return invitationOf(invitation), err
 	}
 	terms, err := o.terms(b, request.PairRequest)
 	if err != nil {
-		return bridge.Invitation{}, err
+		return Invitation{}, err
 	}
 	route, err := o.route(request.Via, request.PublicURL)
 	if err != nil {
-		return bridge.Invitation{}, err
+		return Invitation{}, err
 	}
 	if !request.Confirm {
-		return bridge.Invitation{}, errUnconfirmed
+		return Invitation{}, errUnconfirmed
 	}
 	if err := b.Connect(route, o.by); err != nil {
-		return bridge.Invitation{}, err
+		return Invitation{}, err
 	}
 	return o.keep(o.invite(b, terms, request.Task))
 }
@@ -81,14 +82,14 @@ func (o *Operator) route(via, publicURL string) (route bridge.Route, err error) 
 }
 
 // Pair issues another code.
-func (o *Operator) Pair(request PairRequest) (bridge.Invitation, error) {
+func (o *Operator) Pair(request PairRequest) (Invitation, error) {
 	b, err := o.bridgeToWiden()
 	if err != nil {
-		return bridge.Invitation{}, err
+		return Invitation{}, err
 	}
 	terms, err := o.terms(b, request)
 	if err != nil {
-		return bridge.Invitation{}, err
+		return Invitation{}, err
 	}
 	return o.keep(o.invite(b, terms, request.Task))
 }

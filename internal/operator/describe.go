@@ -7,18 +7,47 @@ import (
 	"arenabridge/internal/agent/pairing"
 	"arenabridge/internal/change"
 	"arenabridge/internal/change/edit"
-	"arenabridge/internal/change/history"
 	"arenabridge/internal/command"
 	"arenabridge/internal/command/shell"
 	"arenabridge/internal/extension/federation"
 	"arenabridge/internal/host/bridge"
+	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/jsonform"
+	"arenabridge/internal/platform/ledger"
 )
 
 // An Action is a side effect as the operator sees it. The field of its kind is set.
 type Action struct {
-	action.View
-	history.Options
+	ID         string           `json:"id"`
+	Kind       action.Kind      `json:"kind"`
+	Status     action.Status    `json:"status"`
+	Title      string           `json:"title"`
+	OwnerID    string           `json:"owner_id"`
+	Agent      string           `json:"agent"` // the owner's name: its own claim
+	Tier       string           `json:"tier"`
+	RunID      string           `json:"run_id,omitempty"`
+	Digest     string           `json:"digest"`
+	Revision   int              `json:"revision"` // how often it was computed again
+	Asked      bool             `json:"asked"`    // false for a preview that the agent hasn't asked to apply
+	Created    string           `json:"created"`
+	Expires    string           `json:"expires,omitempty"`
+	DecidedBy  *ledger.By       `json:"decided_by,omitzero"`
+	Decided    string           `json:"decided,omitempty"`
+	Ended      string           `json:"ended,omitempty"`
+	EndedBy    ledger.Actor     `json:"ended_by,omitempty"`
+	Reason     string           `json:"reason,omitempty"` // the operator's, for a denial
+	Text       string           `json:"text,omitempty"`   // the outcome, as the agent is told it
+	Error      *fault.Error     `json:"error,omitzero"`
+	ExitCode   *int             `json:"exit_code,omitzero"`
+	BeforeUndo action.Status    `json:"before_undo,omitempty"` // the status that a redo gives back
+	Warnings   []ActionWarning  `json:"warnings,omitempty"`
+	Note       string           `json:"note,omitempty"` // the operator's, with an approval
+	Comments   []action.Comment `json:"comments,omitempty"`
+
+	CanUndo       bool `json:"can_undo"`
+	CanRedo       bool `json:"can_redo"`
+	BackupsPruned bool `json:"backups_pruned,omitzero"` // it changed files, but can no longer be undone
+
 	Traits  action.Traits          `json:"traits"` // of its kind
 	Pairing *pairing.PairingDetail `json:"pairing,omitzero"`
 	Patch   *Patch                 `json:"patch,omitzero"`
@@ -49,10 +78,30 @@ type Command struct {
 	Result *shell.Result `json:"result,omitzero"` // once it has ended
 }
 
+// An ActionWarning is something about an action that the operator should see before deciding, or after it ran.
+type ActionWarning struct {
+	Code   string        `json:"code"`          // for programs, such as "placeholder"
+	Path   string        `json:"path"`          // "" if it concerns no one file
+	Line   int           `json:"line,omitzero"` // in the file's new version, from 1; 0 is the whole file
+	Notice *fault.Notice `json:"notice"`        // the words, which the window translates
+}
+
+func actionOf(v action.View) Action {
+	return Action{
+		ID: v.ID, Kind: v.Kind, Status: v.Status, Title: v.Title, OwnerID: v.OwnerID, Agent: v.Agent, Tier: v.Tier, RunID: v.RunID,
+		Digest: v.Digest, Revision: v.Revision, Asked: v.Asked, Created: v.Created, Expires: v.Expires, DecidedBy: v.DecidedBy,
+		Decided: v.Decided, Ended: v.Ended, EndedBy: v.EndedBy, Reason: v.Reason, Text: v.Text, Error: v.Error,
+		ExitCode: v.ExitCode, BeforeUndo: v.BeforeUndo,
+		Warnings: each(v.Warnings, func(w action.Warning) ActionWarning { return ActionWarning(w) }), Note: v.Note, Comments: v.Comments,
+		Traits: v.Kind.Traits(),
+	}
+}
+
 func describe(b *bridge.Bridge, view action.View) (Action, error) {
-	described := Action{View: view, Traits: view.Kind.Traits()}
+	described := actionOf(view)
 	if described.Traits.Undoable && view.Finished() {
-		described.Options = b.History.Options(view.ID)
+		options := b.History.Options(view.ID)
+		described.CanUndo, described.CanRedo, described.BackupsPruned = options.CanUndo, options.CanRedo, options.Pruned
 	}
 	var detail any
 	switch view.Kind {

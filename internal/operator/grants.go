@@ -17,14 +17,16 @@ var errUnattendedUnconfirmed = fault.Define(fault.Invalid, "operator.unattended_
 
 // A Grant is a live grant. Its id is also its run's.
 type Grant struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-	access.Scope
-	Origin   access.Origin  `json:"origin"`
-	Created  string         `json:"created"`
-	LastUse  string         `json:"last_use,omitempty"`
-	Expires  string         `json:"expires,omitempty"`
-	Progress tools.Progress `json:"progress"` // the agent's claim
+	ID       string             `json:"id"`
+	Name     string             `json:"name"`
+	Tier     access.Tier        `json:"tier"`
+	Commands access.CommandMode `json:"commands,omitempty"` // set at the exec tier only
+	Servers  []string           `json:"servers,omitempty"`  // the federated servers that existed when it was issued
+	Origin   access.Origin      `json:"origin"`
+	Created  string             `json:"created"`
+	LastUse  string             `json:"last_use,omitempty"`
+	Expires  string             `json:"expires,omitempty"`
+	Progress tools.Progress     `json:"progress"` // the agent's claim
 }
 
 // A Code is a pairing code that can still be used. Its text is not kept.
@@ -40,7 +42,7 @@ func (o *Operator) Grants() ([]Grant, error) {
 	return list(o, func(b *bridge.Bridge) (grants []Grant, _ error) {
 		for _, g := range b.Registry.Grants() {
 			grants = append(grants, Grant{
-				ID: g.ID, Name: g.Name, Scope: g.Scope, Origin: g.Origin, Progress: b.Gate.Progress(g),
+				ID: g.ID, Name: g.Name, Tier: g.Tier, Commands: g.Commands, Servers: g.Servers, Origin: g.Origin, Progress: b.Gate.Progress(g),
 				Created: stamp(g.Created), LastUse: stamp(g.LastUse()), Expires: stamp(g.Expires),
 			})
 		}

@@ -13,8 +13,21 @@ const maxFileEvents = 20
 var errNoSuchRun = fault.Define(fault.NotFound, "operator.no_such_run",
 	"No agent has had the grant {id} in this folder.", "`arenabridge grants` lists the live ones, and `arenabridge log` the earlier ones.")
 
+// A SeenFile is a file whose content went to an agent, or that an agent changed.
+type SeenFile struct {
+	Path    string `json:"path"`    // as it was on disk, with links resolved
+	Reads   int    `json:"reads"`   // how many answers held some of it
+	Changed bool   `json:"changed"` // by an action that has not been undone
+	Last    string `json:"last"`
+}
+
+func (o *Operator) seenFiles(b *bridge.Bridge, grantIDs []string) ([]SeenFile, error) {
+	files, err := o.host.Ledger.SeenFiles(b.Info.ID, grantIDs)
+	return each(files, func(file ledger.SeenFile) SeenFile { return SeenFile(file) }), err
+}
+
 // Seen returns this folder's files whose content went to the agent of a grant, be it live or ended; with "", to any agent or model.
-func (o *Operator) Seen(grantID string) ([]ledger.SeenFile, error) {
+func (o *Operator) Seen(grantID string) ([]SeenFile, error) {
 	b, err := o.host.Bridge()
 	if err != nil {
 		return nil, err
@@ -28,14 +41,14 @@ func (o *Operator) Seen(grantID string) ([]ledger.SeenFile, error) {
 		}
 		grants = []string{grantID}
 	}
-	files, err := o.host.Ledger.SeenFiles(b.Info.ID, grants)
-	return slices.DeleteFunc(files, func(file ledger.SeenFile) bool { return file.Reads == 0 }), err
+	files, err := o.seenFiles(b, grants)
+	return slices.DeleteFunc(files, func(file SeenFile) bool { return file.Reads == 0 }), err
 }
 
 // SeenOrChanged returns this folder's files that the agents of some grants were shown, and those that they changed.
-func (o *Operator) SeenOrChanged(grantIDs []string) ([]ledger.SeenFile, error) {
-	return list(o, func(b *bridge.Bridge) ([]ledger.SeenFile, error) {
-		return o.host.Ledger.SeenFiles(b.Info.ID, append([]string{}, grantIDs...))
+func (o *Operator) SeenOrChanged(grantIDs []string) ([]SeenFile, error) {
+	return list(o, func(b *bridge.Bridge) ([]SeenFile, error) {
+		return o.seenFiles(b, append([]string{}, grantIDs...))
 	})
 }
 

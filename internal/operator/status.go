@@ -6,7 +6,6 @@ import (
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
 	"arenabridge/internal/command/shell"
-	"arenabridge/internal/host"
 	"arenabridge/internal/host/bridge"
 	"arenabridge/internal/operator/doctor"
 	"arenabridge/internal/platform/fault"
@@ -17,12 +16,14 @@ const maxRecent = 8
 
 // Status is the bridge at a glance.
 type Status struct {
-	Version  string      `json:"version"`
-	OS       string      `json:"os"`
-	Door     ledger.Door `json:"door"`
-	MayWiden bool        `json:"may_widen"` // this door can approve and connect
-	StateDir string      `json:"state_dir"`
-	host.URLs
+	Version    string             `json:"version"`
+	OS         string             `json:"os"`
+	Door       ledger.Door        `json:"door"`
+	MayWiden   bool               `json:"may_widen"` // this door can approve and connect
+	StateDir   string             `json:"state_dir"`
+	API        string             `json:"api_url"`
+	MCP        string             `json:"mcp_url"`
+	Admin      string             `json:"admin_url"`
 	Stopped    bool               `json:"stopped"`
 	Workspace  *ledger.Workspace  `json:"workspace"`        // null until a folder is picked
 	Serial     string             `json:"serial,omitempty"` // changes whenever a folder is opened, even the same one
@@ -43,7 +44,8 @@ func (o *Operator) Status() (Status, error) {
 	recent, err := o.host.Ledger.Recent(maxRecent)
 	status := Status{
 		Version: o.host.Version, OS: runtime.GOOS, Door: o.by.Door, MayWiden: o.mayWiden() == nil, StateDir: o.host.StateDir,
-		URLs: o.host.URLs, Stopped: o.host.Stopped(), Recent: recent, Notices: o.host.Notices(),
+		API: o.host.URLs.API, MCP: o.host.URLs.MCP, Admin: o.host.URLs.Admin,
+		Stopped: o.host.Stopped(), Recent: recent, Notices: o.host.Notices(),
 		Connection: bridge.Connection{State: bridge.Off}, Unattended: action.Unattended{Grants: []string{}},
 	}
 	if b, none := o.host.Bridge(); none == nil {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import type { LedgerEvent } from '../api/types.gen';
+import type { LogEvent } from '../api/types.gen';
 import { entries } from './entries';
 
 /** Takes the events oldest first, as a story is told. */
-function timeline(...events: Partial<LedgerEvent>[]) {
+function timeline(...events: Partial<LogEvent>[]) {
   const whole = events.map((event, seq) => ({ seq, time: '', type: '', actor: 'agent', hash: '', ...event }));
   return entries(whole.reverse());
 }

@@ -1,13 +1,13 @@
-import type { LedgerEvent } from '../api/types.gen';
+import type { LogEvent } from '../api/types.gen';
 
 /** One row of the timeline: a lone event, or all the events of one action. */
 export interface Entry {
   /** An action's first event, which says what it is. */
-  event: LedgerEvent;
+  event: LogEvent;
   status?: string;
   /** The event that approved or denied it. */
-  decision?: LedgerEvent;
-  outcome?: LedgerEvent;
+  decision?: LogEvent;
+  outcome?: LogEvent;
   /** The most secrets that one of its answers hid. */
   masked?: number;
 }
@@ -20,7 +20,7 @@ const statusAfter: Record<string, string> = {
 };
 
 /** Folds each action's events into one entry, placed where the action began. Both lists are newest first. */
-export function entries(events: LedgerEvent[]): Entry[] {
+export function entries(events: LogEvent[]): Entry[] {
   const list: Entry[] = [];
   const actions = new Map<string | undefined, Entry>();
   for (const event of events.toReversed()) {

@@ -115,26 +115,6 @@ export interface BridgeConnection {
   warning?: FaultError;
 }
 
-export interface BridgeContinued {
-  id: string;
-  name: string;
-  tier: string;
-}
-
-export interface BridgeInvitation {
-  public_url: string;
-  listen_url: string;
-  connector_url: string;
-  code: string;
-  code_id: string;
-  prompt: string;
-  tier: string;
-  commands?: string;
-  expires: string;
-  continued?: BridgeContinued[];
-  move?: string;
-}
-
 export interface BridgeSurvey {
   running: boolean;
   partial: boolean;
@@ -245,15 +225,6 @@ export interface CommandInputDetail {
   cwd: string;
 }
 
-export interface CommandPermit {
-  id: string;
-  command: string;
-  cwd: string;
-  terminal: boolean;
-  since: string;
-  grant_id?: string;
-}
-
 export interface Commit {
   message: string;
   branch: string;
@@ -288,6 +259,12 @@ export interface ConnectRequest {
 
 export interface Console {
   console_url: string;
+}
+
+export interface Continued {
+  id: string;
+  name: string;
+  tier: string;
 }
 
 export interface DenyRequest {
@@ -534,45 +511,23 @@ export interface InstallRequest {
   digest?: string;
 }
 
+export interface Invitation {
+  public_url: string;
+  listen_url: string;
+  connector_url: string;
+  code: string;
+  code_id: string;
+  prompt: string;
+  tier: string;
+  commands?: string;
+  expires: string;
+  continued?: Continued[];
+  move?: string;
+}
+
 export interface LedgerBy {
   actor: string;
   door?: string;
-}
-
-export interface LedgerEvent {
-  seq: number;
-  time: string;
-  type: string;
-  actor: string;
-  door?: string;
-  workspace_id?: string;
-  run_id?: string;
-  action_id?: string;
-  name?: string;
-  target?: string;
-  tool?: string;
-  kind?: string;
-  tier?: string;
-  commands?: string;
-  status?: string;
-  code?: string;
-  reason?: string;
-  query?: string;
-  paths?: string[];
-  refused?: string[];
-  digest?: string;
-  command?: string;
-  cwd?: string;
-  exit_code?: number;
-  masked?: number;
-  via?: string;
-  url?: string;
-  until?: string;
-  model?: string;
-  duration_ms?: number;
-  input_tokens?: number;
-  output_tokens?: number;
-  hash: string;
 }
 
 export interface LedgerFileEvent {
@@ -611,13 +566,6 @@ export interface LedgerRun {
   ended?: string;
 }
 
-export interface LedgerSeenFile {
-  path: string;
-  reads: number;
-  changed: boolean;
-  last: string;
-}
-
 export interface LedgerVerification {
   events: number;
   head: string;
@@ -633,6 +581,42 @@ export interface LocalMCP {
   url: string;
   token: string;
   workspace: string;
+}
+
+export interface LogEvent {
+  seq: number;
+  time: string;
+  type: string;
+  actor: string;
+  door?: string;
+  workspace_id?: string;
+  run_id?: string;
+  action_id?: string;
+  name?: string;
+  target?: string;
+  tool?: string;
+  kind?: string;
+  tier?: string;
+  commands?: string;
+  status?: string;
+  code?: string;
+  reason?: string;
+  query?: string;
+  paths?: string[];
+  refused?: string[];
+  digest?: string;
+  command?: string;
+  cwd?: string;
+  exit_code?: number;
+  masked?: number;
+  via?: string;
+  url?: string;
+  until?: string;
+  model?: string;
+  duration_ms?: number;
+  input_tokens?: number;
+  output_tokens?: number;
+  hash: string;
 }
 
 export interface LspStatus {
@@ -715,7 +699,7 @@ export interface Operator {
   CheckKeyring(): Promise<void>;
   ClientConfigs(): Promise<ClientConfig[] | null>;
   Codes(): Promise<Code[] | null>;
-  Connect(argument: ConnectRequest): Promise<BridgeInvitation>;
+  Connect(argument: ConnectRequest): Promise<Invitation>;
   Console(): Promise<Console>;
   CoverPatterns(argument: SettingsProtected): Promise<WorkspaceCoverage>;
   Deny(argument: DenyRequest): Promise<Action>;
@@ -726,7 +710,7 @@ export interface Operator {
   EditServer(argument: ServerEdit): Promise<FederationStatus>;
   EditSettings(argument: SettingsEdit): Promise<Settings>;
   EnableLanguageServer(argument: string): Promise<Navigation>;
-  Events(argument: LedgerQuery): Promise<LedgerEvent[] | null>;
+  Events(argument: LedgerQuery): Promise<LogEvent[] | null>;
   ExemptFile(argument: string): Promise<void>;
   FileHistory(argument: string): Promise<LedgerFileHistory>;
   ForgetCommand(argument: string): Promise<void>;
@@ -734,7 +718,7 @@ export interface Operator {
   ImportServers(argument: ImportRequest): Promise<Import>;
   InspectSkill(argument: InstallRequest): Promise<SkillsPreview>;
   InstallSkill(argument: InstallRequest): Promise<SkillsSkill>;
-  Invitation(): Promise<BridgeInvitation | null>;
+  Invitation(): Promise<Invitation | null>;
   IsOpen(argument: string): Promise<boolean>;
   IsSampleOpen(): Promise<boolean>;
   ListFolder(argument: string): Promise<WorkspaceEntry[] | null>;
@@ -751,7 +735,7 @@ export interface Operator {
   OpenSample(): Promise<void>;
   OpenWorkspace(argument: string): Promise<void>;
   Output(argument: OutputRequest): Promise<Output>;
-  Pair(argument: PairRequest): Promise<BridgeInvitation>;
+  Pair(argument: PairRequest): Promise<Invitation>;
   Pending(): Promise<Action[] | null>;
   Predecessors(): Promise<LedgerRun[] | null>;
   PreviewModel(argument: ModelRequest): Promise<Model>;
@@ -760,7 +744,7 @@ export interface Operator {
   ProposeCommit(argument: CommitRequest): Promise<Action>;
   ProxyPassword(): Promise<ProxyPassword>;
   Redo(argument: string): Promise<Action>;
-  RememberedCommands(): Promise<CommandPermit[] | null>;
+  RememberedCommands(): Promise<RememberedCommand[] | null>;
   RemoveLanguageServer(argument: string): Promise<Navigation>;
   RemoveModel(argument: string): Promise<void>;
   RemoveServer(argument: string): Promise<void>;
@@ -776,8 +760,8 @@ export interface Operator {
   SandboxServers(argument: string): Promise<number[] | null>;
   SaveLanguageServer(argument: SettingsLanguageServer): Promise<Navigation>;
   Say(argument: SayRequest): Promise<ToolsMessage[] | null>;
-  Seen(argument: string): Promise<LedgerSeenFile[] | null>;
-  SeenOrChanged(argument: string[]): Promise<LedgerSeenFile[] | null>;
+  Seen(argument: string): Promise<SeenFile[] | null>;
+  SeenOrChanged(argument: string[]): Promise<SeenFile[] | null>;
   ServerSettings(argument: string): Promise<ServerRequest>;
   Servers(): Promise<FederationStatus[] | null>;
   SetProxyPassword(argument: string): Promise<void>;
@@ -860,6 +844,15 @@ export interface ProxyPassword {
   source: string;
 }
 
+export interface RememberedCommand {
+  id: string;
+  command: string;
+  cwd: string;
+  terminal: boolean;
+  since: string;
+  grant_id?: string;
+}
+
 export interface Sandbox {
   available: boolean;
   reason?: FaultError;
@@ -872,6 +865,13 @@ export interface SandboxPage {
 export interface SayRequest {
   text: string;
   grant?: string;
+}
+
+export interface SeenFile {
+  path: string;
+  reads: number;
+  changed: boolean;
+  last: string;
 }
 
 export interface ServerEdit {

@@ -1,6 +1,6 @@
 <!-- @component An open code, in the form that each kind of agent takes it. -->
 <script lang="ts">
-  import type { BridgeInvitation } from '../api/types.gen';
+  import type { Invitation } from '../api/types.gen';
   import { when } from '../i18n/format';
   import { t } from '../i18n/index.svelte';
   import { bridge } from '../state/bridge.svelte';
@@ -12,7 +12,7 @@
   import Segmented from '../ui/Segmented.svelte';
   import { connecting } from './connecting.svelte';
 
-  let { invitation, copied }: { invitation: BridgeInvitation; copied?: boolean } = $props();
+  let { invitation, copied }: { invitation: Invitation; copied?: boolean } = $props();
 
   let door = $state<'prompt' | 'connector'>('prompt');
 

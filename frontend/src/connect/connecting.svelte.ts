@@ -1,6 +1,6 @@
 import { api, platform } from '../api';
 import { Attempt } from '../api/attempt.svelte';
-import type { BridgeInvitation } from '../api/types.gen';
+import type { Invitation } from '../api/types.gen';
 import { language, t } from '../i18n/index.svelte';
 import { bridge } from '../state/bridge.svelte';
 import { keep } from '../state/kept.svelte';
@@ -17,7 +17,7 @@ class Connecting extends Attempt {
   /** The confirmation is open, with the choice of tier in it if that hasn't been on screen. */
   asking = $state.raw<{ choose: boolean }>();
   /** The latest code, and whether its prompt reached the clipboard, if this page tried. */
-  #latest = $state.raw<{ invitation: BridgeInvitation; copied?: boolean }>();
+  #latest = $state.raw<{ invitation: Invitation; copied?: boolean }>();
   /** That code, for as long as it can be used. */
   readonly open = $derived(
     !bridge.connection?.address_changed &&

@@ -10,7 +10,7 @@
   import ShieldCheck from '@lucide/svelte/icons/shield-check';
   import { api, platform } from '../api';
   import { Attempt } from '../api/attempt.svelte';
-  import type { LedgerEvent } from '../api/types.gen';
+  import type { LogEvent } from '../api/types.gen';
   import { when } from '../i18n/format';
   import { t } from '../i18n/index.svelte';
   import { bridge } from '../state/bridge.svelte';
@@ -42,7 +42,7 @@
     'lsp',
   ];
 
-  let chosen = $state.raw<LedgerEvent>();
+  let chosen = $state.raw<LogEvent>();
   const { text, type, everywhere } = $derived(filter);
   // With no folder open there is only the whole ledger to show.
   const folder = $derived(bridge.status?.workspace?.id);

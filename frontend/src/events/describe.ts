@@ -1,4 +1,4 @@
-import type { LedgerEvent } from '../api/types.gen';
+import type { LogEvent } from '../api/types.gen';
 import { nameOf } from '../grants/name';
 import { named, t } from '../i18n/index.svelte';
 import type { Tone } from '../ui/types';
@@ -27,7 +27,7 @@ export function who({ actor, door }: { actor: string; door?: string }): string {
     : named('actor', actor);
 }
 
-export function what(event: LedgerEvent): string {
+export function what(event: LogEvent): string {
   if (event.type === 'action.finished') return named('status', event.status);
   if (event.type === 'tool.called') {
     const tool = named('tool', event.tool);
@@ -38,21 +38,21 @@ export function what(event: LedgerEvent): string {
   return named('event', event.type);
 }
 
-function cost({ model, input_tokens, output_tokens, duration_ms = 0 }: LedgerEvent): string {
+function cost({ model, input_tokens, output_tokens, duration_ms = 0 }: LogEvent): string {
   const tokens =
     input_tokens !== undefined && t('usage.tokens', { input: input_tokens, output: output_tokens ?? 0 });
   return [model, tokens, t('usage.ms', { n: duration_ms })].filter(Boolean).join(' · ');
 }
 
 /** The bridge's own reasons are translated. That for a denial is what the operator typed. */
-export const reasonOf = ({ status, reason }: LedgerEvent) =>
+export const reasonOf = ({ status, reason }: LogEvent) =>
   status === 'denied' ? (reason ?? '') : named('reason', reason);
 
-const nameIn = ({ type, name, run_id }: LedgerEvent) =>
+const nameIn = ({ type, name, run_id }: LogEvent) =>
   name && type.startsWith('grant.') ? nameOf({ name, id: run_id }) : name;
 
 /** The one detail that tells an event from others of its type. */
-export function about(event: LedgerEvent): string {
+export function about(event: LogEvent): string {
   if (event.kind === 'call' && event.tool) return event.tool;
   if (event.type === 'model.finished') return cost(event);
   // A name that was refused must not stand among those that were read.

@@ -1,12 +1,12 @@
 <script lang="ts">
-  import type { LedgerEvent } from '../api/types.gen';
+  import type { LogEvent } from '../api/types.gen';
   import { reasonOf, what, who } from '../events/describe';
   import { when } from '../i18n/format';
   import { t } from '../i18n/index.svelte';
   import Facts from '../ui/Facts.svelte';
   import Text from '../ui/Text.svelte';
 
-  let { event }: { event: LedgerEvent } = $props();
+  let { event }: { event: LogEvent } = $props();
 </script>
 
 <section>

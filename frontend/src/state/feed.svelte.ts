@@ -1,11 +1,11 @@
 import { live } from '../api/live.svelte';
-import type { LedgerEvent, LedgerQuery } from '../api/types.gen';
+import type { LogEvent, LedgerQuery } from '../api/types.gen';
 import { toasts } from '../ui/toasts.svelte';
 import { newestSeq, page, type Page } from './pages';
 
 /** The events that a query selects, newest first. It follows the ledger, and goes back a page at a time. */
 export function feed(query: () => LedgerQuery) {
-  let events = $state.raw<LedgerEvent[]>([]);
+  let events = $state.raw<LogEvent[]>([]);
   let oldest = $state.raw<Page>();
   let top = 0;
   let continued: Page | undefined;

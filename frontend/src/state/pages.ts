@@ -1,5 +1,5 @@
 import { api } from '../api';
-import type { LedgerEvent, LedgerQuery } from '../api/types.gen';
+import type { LogEvent, LedgerQuery } from '../api/types.gen';
 
 const limit = 1000;
 /** No index finds a text, so one request for it reads only this many events. */
@@ -8,7 +8,7 @@ const textSpan = 50_000;
 /** Every event that a query selects from one stretch of the ledger, newest first. */
 export interface Page {
   query: LedgerQuery;
-  events: LedgerEvent[];
+  events: LogEvent[];
   /** The events up to this seq have not been looked at. */
   floor: number;
   /** It is not full, although there is more to look at. */

@@ -1,4 +1,4 @@
-import type { Action, LedgerEvent } from '../api/types.gen';
+import type { Action, LogEvent } from '../api/types.gen';
 import type { Undoing } from '../changes/undoing';
 import type { TopicName } from '../guide/topics';
 import type { Section } from '../settings/sections';
@@ -7,7 +7,7 @@ import { keep } from './kept.svelte';
 
 /** What the inspector describes. */
 export type Subject =
-  { kind: 'action'; action: Action } | { kind: 'event'; event: LedgerEvent } | { kind: 'file'; path: string };
+  { kind: 'action'; action: Action } | { kind: 'event'; event: LogEvent } | { kind: 'file'; path: string };
 
 /** Where the operator is looking. Only the operator changes it: nothing that arrives does. */
 class View {

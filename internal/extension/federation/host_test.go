@@ -121,7 +121,7 @@ func TestAlwaysAllowLapsesWhenTheToolChanges(t *testing.T) {
 		hosttest.Check(t, err)
 		outcome()
 		if again := h.Show(agent.Call("kit__echo", nil).ID); again.Status != action.Done || again.DecidedBy.Actor != ledger.AutoRemembered {
-			t.Fatalf("an allowed call: %+v", again.View)
+			t.Fatalf("an allowed call: %+v", again)
 		}
 	}
 	remember()

@@ -22,7 +22,7 @@ import (
 var readmit = operator.ConnectRequest{Readmit: true, Confirm: true}
 
 // carryOn presses Continue, and points the agents at the address that it gives.
-func carryOn(t *testing.T, h *hosttest.Host, agents ...*hosttest.Agent) bridge.Invitation {
+func carryOn(t *testing.T, h *hosttest.Host, agents ...*hosttest.Agent) operator.Invitation {
 	t.Helper()
 	invitation, err := h.Operator.Connect(readmit)
 	hosttest.Check(t, err)
@@ -60,7 +60,7 @@ func TestContinueLetsTheSameAgentsBackAndNoMore(t *testing.T) {
 		t.Fatalf("from the command line, beside a window: got %v, want a refusal", err)
 	}
 	got := carryOn(t, h, agent)
-	if want := (bridge.Continued{ID: agent.GrantID, Name: "tester", Tier: "code"}); len(got.Continued) != 1 || got.Continued[0] != want || got.Code != "" {
+	if want := (operator.Continued{ID: agent.GrantID, Name: "tester", Tier: "code"}); len(got.Continued) != 1 || got.Continued[0] != want || got.Code != "" {
 		t.Errorf("got %+v, want %+v and no code", got, want)
 	}
 	if result := agent.Call("write_file", hosttest.Args{"path": "a", "content": "a", "wait": 0}); result.Status != action.Pending {

@@ -21,7 +21,7 @@ func behind(t *testing.T, edge tunnel.Edge) *hosttest.Host {
 	return hosttest.Start(t, nil, func(o *host.Options) { o.Edge = edge })
 }
 
-func connect(h *hosttest.Host, via, publicURL string) (bridge.Invitation, error) {
+func connect(h *hosttest.Host, via, publicURL string) (operator.Invitation, error) {
 	return h.Operator.Connect(operator.ConnectRequest{Tier: "code", Confirm: true, Via: via, PublicURL: publicURL})
 }
 

@@ -174,11 +174,11 @@ func (h *Host) Show(id string) operator.Action {
 }
 
 // Invite issues a pairing code, opening the remote listener with no tunnel if it is not open.
-func (h *Host) Invite(terms operator.PairRequest) bridge.Invitation {
+func (h *Host) Invite(terms operator.PairRequest) operator.Invitation {
 	h.t.Helper()
 	status, err := h.Operator.Status()
 	Check(h.t, err)
-	var invitation bridge.Invitation
+	var invitation operator.Invitation
 	if status.Connection.State == bridge.Off {
 		invitation, err = h.Operator.Connect(operator.ConnectRequest{PairRequest: terms, Confirm: true, Via: "external"})
 	} else {

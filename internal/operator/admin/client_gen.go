@@ -5,7 +5,6 @@ package admin
 import (
 	"arenabridge/internal/action"
 	"arenabridge/internal/agent/gateway"
-	"arenabridge/internal/command"
 	"arenabridge/internal/extension/federation"
 	"arenabridge/internal/extension/skills"
 	"arenabridge/internal/extension/tasks"
@@ -66,8 +65,8 @@ func (c *Client) ClientConfigs() ([]operator.ClientConfig, error) {
 
 func (c *Client) Codes() ([]operator.Code, error) { return ask[[]operator.Code](c, "Codes", nil) }
 
-func (c *Client) Connect(arg operator.ConnectRequest) (bridge.Invitation, error) {
-	return ask[bridge.Invitation](c, "Connect", arg)
+func (c *Client) Connect(arg operator.ConnectRequest) (operator.Invitation, error) {
+	return ask[operator.Invitation](c, "Connect", arg)
 }
 
 func (c *Client) Console() (operator.Console, error) { return ask[operator.Console](c, "Console", nil) }
@@ -104,8 +103,8 @@ func (c *Client) EnableLanguageServer(arg string) (operator.Navigation, error) {
 	return ask[operator.Navigation](c, "EnableLanguageServer", arg)
 }
 
-func (c *Client) Events(arg ledger.Query) ([]ledger.Event, error) {
-	return ask[[]ledger.Event](c, "Events", arg)
+func (c *Client) Events(arg ledger.Query) ([]operator.LogEvent, error) {
+	return ask[[]operator.LogEvent](c, "Events", arg)
 }
 
 func (c *Client) ExemptFile(arg string) error { return c.do("ExemptFile", arg) }
@@ -130,8 +129,8 @@ func (c *Client) InstallSkill(arg operator.InstallRequest) (skills.Skill, error)
 	return ask[skills.Skill](c, "InstallSkill", arg)
 }
 
-func (c *Client) Invitation() (*bridge.Invitation, error) {
-	return ask[*bridge.Invitation](c, "Invitation", nil)
+func (c *Client) Invitation() (*operator.Invitation, error) {
+	return ask[*operator.Invitation](c, "Invitation", nil)
 }
 
 func (c *Client) IsOpen(arg string) (bool, error) { return ask[bool](c, "IsOpen", arg) }
@@ -182,8 +181,8 @@ func (c *Client) Output(arg operator.OutputRequest) (operator.Output, error) {
 	return ask[operator.Output](c, "Output", arg)
 }
 
-func (c *Client) Pair(arg operator.PairRequest) (bridge.Invitation, error) {
-	return ask[bridge.Invitation](c, "Pair", arg)
+func (c *Client) Pair(arg operator.PairRequest) (operator.Invitation, error) {
+	return ask[operator.Invitation](c, "Pair", arg)
 }
 
 func (c *Client) Pending() ([]operator.Action, error) {
@@ -218,8 +217,8 @@ func (c *Client) Redo(arg string) (operator.Action, error) {
 	return ask[operator.Action](c, "Redo", arg)
 }
 
-func (c *Client) RememberedCommands() ([]command.Permit, error) {
-	return ask[[]command.Permit](c, "RememberedCommands", nil)
+func (c *Client) RememberedCommands() ([]operator.RememberedCommand, error) {
+	return ask[[]operator.RememberedCommand](c, "RememberedCommands", nil)
 }
 
 func (c *Client) RemoveLanguageServer(arg string) (operator.Navigation, error) {
@@ -266,12 +265,12 @@ func (c *Client) Say(arg operator.SayRequest) ([]tools.Message, error) {
 	return ask[[]tools.Message](c, "Say", arg)
 }
 
-func (c *Client) Seen(arg string) ([]ledger.SeenFile, error) {
-	return ask[[]ledger.SeenFile](c, "Seen", arg)
+func (c *Client) Seen(arg string) ([]operator.SeenFile, error) {
+	return ask[[]operator.SeenFile](c, "Seen", arg)
 }
 
-func (c *Client) SeenOrChanged(arg []string) ([]ledger.SeenFile, error) {
-	return ask[[]ledger.SeenFile](c, "SeenOrChanged", arg)
+func (c *Client) SeenOrChanged(arg []string) ([]operator.SeenFile, error) {
+	return ask[[]operator.SeenFile](c, "SeenOrChanged", arg)
 }
 
 func (c *Client) ServerSettings(arg string) (operator.ServerRequest, error) {

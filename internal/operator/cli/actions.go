@@ -72,7 +72,7 @@ func actionText(a operator.Action) string {
 	for _, comment := range a.Comments {
 		pairs = append(pairs, "Comment", fmt.Sprintf("%s:%d: %s", comment.Path, comment.Line, comment.Text))
 	}
-	if a.Options.Pruned {
+	if a.BackupsPruned {
 		pairs = append(pairs, "Undo", "no longer possible: its backups were pruned")
 	}
 	var body string

@@ -1,6 +1,6 @@
 package cli
 
-import "arenabridge/internal/command"
+import "arenabridge/internal/operator"
 
 type commandsCmd struct {
 	List   commandsListCmd   `cmd:"" help:"List the commands that run without asking."`
@@ -10,9 +10,9 @@ type commandsCmd struct {
 type commandsListCmd struct{}
 
 func (commandsListCmd) Run(e *env) error {
-	return list(e, e.bridge.RememberedCommands, func(permits []command.Permit) string {
+	return list(e, e.bridge.RememberedCommands, func(permits []operator.RememberedCommand) string {
 		const none = "No command is remembered. `arenabridge approve ID --always` remembers one."
-		return table(permits, none, []string{"ID", "ALLOWED FOR", "FOLDER", "COMMAND"}, func(p command.Permit) []string {
+		return table(permits, none, []string{"ID", "ALLOWED FOR", "FOLDER", "COMMAND"}, func(p operator.RememberedCommand) []string {
 			scope := "this project"
 			if p.GrantID != "" {
 				scope = p.GrantID

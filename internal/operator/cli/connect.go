@@ -69,14 +69,14 @@ func (c connectCmd) Run(e *env) error {
 	return err
 }
 
-func invitationText(i bridge.Invitation) string {
+func invitationText(i operator.Invitation) string {
 	address := i.PublicURL
 	if address == i.ListenURL {
 		address += " (this machine only: give connect your tunnel's --public-url)"
 	}
 	text := facts("Address", address, "Listener", i.ListenURL, "Connector", i.ConnectorURL, "Code", i.Code)
 	if len(i.Continued) > 0 {
-		text += "\n" + table(i.Continued, "", []string{"CONTINUED", "TIER", "NAME"}, func(g bridge.Continued) []string {
+		text += "\n" + table(i.Continued, "", []string{"CONTINUED", "TIER", "NAME"}, func(g operator.Continued) []string {
 			return []string{g.ID, string(g.Tier), g.Name}
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"arenabridge/internal/operator"
 	"arenabridge/internal/operator/admin"
 	"arenabridge/internal/platform/ledger"
 )
@@ -51,8 +52,8 @@ func (c logCmd) Run(e *env) error {
 }
 
 // fetchEvents joins as many pages as the query's limit takes; zero takes all.
-func fetchEvents(e *env, query ledger.Query) ([]ledger.Event, error) {
-	events := []ledger.Event{}
+func fetchEvents(e *env, query ledger.Query) ([]operator.LogEvent, error) {
+	events := []operator.LogEvent{}
 	for {
 		page, err := e.bridge.Events(query)
 		if err != nil {
@@ -64,7 +65,7 @@ func fetchEvents(e *env, query ledger.Query) ([]ledger.Event, error) {
 			events = append(events, page...)
 		}
 		if len(page) < ledger.MaxPage || len(page) == query.Limit {
-			return append([]ledger.Event{}, events...), nil
+			return append([]operator.LogEvent{}, events...), nil
 		}
 		query.Limit = max(query.Limit-len(page), 0)
 		if query.Latest {
@@ -76,7 +77,7 @@ func fetchEvents(e *env, query ledger.Query) ([]ledger.Event, error) {
 }
 
 // follow prints events, and then each later one, until it is interrupted or the bridge ends.
-func follow(e *env, events []ledger.Event, later ledger.Query) error {
+func follow(e *env, events []operator.LogEvent, later ledger.Query) error {
 	changes, err := e.bridge.Watch()
 	if err != nil {
 		return err
@@ -101,7 +102,7 @@ func follow(e *env, events []ledger.Event, later ledger.Query) error {
 	return err
 }
 
-func eventText(event ledger.Event) string {
+func eventText(event operator.LogEvent) string {
 	var refused, exit string
 	if len(event.Refused) > 0 {
 		refused = "refused " + strings.Join(event.Refused, ", ")

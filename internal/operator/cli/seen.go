@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/operator"
 )
 
 type seenCmd struct {
@@ -12,7 +12,7 @@ type seenCmd struct {
 }
 
 func (c seenCmd) Run(e *env) error {
-	return show(e, e.bridge.Seen, c.Grant, func(files []ledger.SeenFile) string {
+	return show(e, e.bridge.Seen, c.Grant, func(files []operator.SeenFile) string {
 		if len(files) == 0 {
 			return "No file's content has been sent."
 		}

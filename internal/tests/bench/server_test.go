@@ -17,7 +17,6 @@ import (
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/host"
-	"arenabridge/internal/host/bridge"
 	"arenabridge/internal/host/hosttest"
 	"arenabridge/internal/operator"
 )
@@ -84,7 +83,7 @@ func (s *server) local() *hosttest.Agent {
 
 // connect opens the remote listener with no tunnel, and returns its address.
 func (s *server) connect() string {
-	return operate[bridge.Invitation](s, "Connect", args{"tier": "ask", "confirm": true, "via": "external"}).ListenURL
+	return operate[operator.Invitation](s, "Connect", args{"tier": "ask", "confirm": true, "via": "external"}).ListenURL
 }
 
 // pair returns a new remote agent, whose commands and patches need no approval.
@@ -96,7 +95,7 @@ func (s *server) pair() *hosttest.Agent {
 
 // pairIn returns a new remote agent at the exec tier, in a command mode.
 func (s *server) pairIn(mode string) *hosttest.Agent {
-	invitation := operate[bridge.Invitation](s, "Pair", args{"tier": "exec", "commands": mode})
+	invitation := operate[operator.Invitation](s, "Pair", args{"tier": "exec", "commands": mode})
 	verifier, challenge := hosttest.PKCE()
 	id := hosttest.Post(s.b, invitation.ListenURL+"/pair/request", args{"code": invitation.Code, "name": challenge, "challenge": challenge}, nil).Field("pair_id")
 	operate[any](s, "Approve", args{"id": id})

@@ -19,7 +19,6 @@ import (
 
 	"arenabridge/internal/agent/tunnel/edgetest"
 	"arenabridge/internal/host"
-	"arenabridge/internal/host/bridge"
 	"arenabridge/internal/host/hosttest"
 	"arenabridge/internal/operator"
 )
@@ -27,7 +26,7 @@ import (
 var seed = flag.Uint64("seed", 1, "decides the sequence of mishaps on the bad link")
 
 // startTunnelled starts a bridge behind real cloudflared and a stand-in edge.
-func startTunnelled(t *testing.T, files hosttest.Files, tier string) (*hosttest.Host, *edgetest.Edge, bridge.Invitation) {
+func startTunnelled(t *testing.T, files hosttest.Files, tier string) (*hosttest.Host, *edgetest.Edge, operator.Invitation) {
 	t.Helper()
 	edge := edgetest.Start(t)
 	h := hosttest.Start(t, files, func(options *host.Options) { options.Edge = edge.Config() })
