@@ -28,6 +28,9 @@ jobs:
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
           pipx install ruff==0.16.9
           .ci/run
+      - if: runner.os == 'Linux' # for the real programs that the full tests drive
+        uses: mamba-org/setup-micromamba@v2
+        with: { init-shell: none }
       - if: runner.os == 'Linux'
         run: build/task test:full
       - if: runner.os == 'macOS'
