@@ -90,11 +90,11 @@ func (x *exchange) send(ctx context.Context, upstream http.RoundTripper, step *w
 	case len(whole) > maxAnswer:
 		return nil, errAnswerTooLarge.With("host", x.model.Host())
 	}
-	part, err := x.inspect(whole)
+	choices, err := x.inspect(whole)
 	if errors.Is(err, errUpstream) {
 		return nil, err
 	}
-	if err != nil || !succeeded || part.Choices == nil {
+	if err != nil || !succeeded || choices == nil {
 		return nil, errNotAnAnswer.With("host", x.model.Host()).With("status", response.StatusCode).With("kind", cmp.Or(x.redact(kind), "no type"))
 	}
 	if x.stream {

@@ -70,6 +70,7 @@ func (c *completion) add(data []byte) {
 			switch {
 			case name == "delta":
 				c.merge(c.choices[index], "message", value)
+			case name == "message" && choice["delta"] != nil: // some servers repeat all the pieces so far
 			case name == "logprobs":
 				c.merge(c.choices[index], name, value)
 			case value != nil && value != "":
@@ -136,7 +137,7 @@ func (c *completion) mergeItem(list []any, item any, call bool) []any {
 			if fields == nil || piece["index"] != nil && indexOf(fields, -1) != indexOf(piece, -1) {
 				continue
 			}
-			if differ(fields["id"], piece["id"]) || differ(fields["type"], piece["type"]) {
+			if differ(fields["id"], piece["id"]) || differ(fields["type"], piece["type"]) || call && beginsACall(fields, piece) {
 				break
 			}
 			c.merge(object{"item": fields}, "item", piece)
@@ -146,6 +147,18 @@ func (c *completion) mergeItem(list []any, item any, call bool) []any {
 	holder := object{}
 	c.merge(holder, "item", piece)
 	return append(list, holder["item"])
+}
+
+// beginsACall reports whether a piece with no id names a function, and can't go on with the gathered call since that is complete.
+func beginsACall(gathered, piece object) bool {
+	had, _ := gathered["function"].(object)
+	arrived, _ := piece["function"].(object)
+	id, _ := piece["id"].(string)
+	name, _ := arrived["name"].(string)
+	more, _ := arrived["arguments"].(string)
+	arguments, _ := had["arguments"].(*pieces)
+	return id == "" && name != "" && (differ(had["name"], name) || strings.HasPrefix(more, "{")) &&
+		arguments != nil && strings.HasSuffix(arguments.String(), "}") && jsontext.Value(arguments.String()).IsValid(jsonform.Tolerant)
 }
 
 // differ reports whether a text that was gathered and one that has just arrived are both there, and not the same.

@@ -56,6 +56,35 @@ func TestToolCallsAsServersStreamThem(t *testing.T) {
 	}
 }
 
+// streamOf answers with these chunks, and no [DONE].
+func streamOf(t *testing.T, chunks ...string) *fixture {
+	return start(t, func(w http.ResponseWriter, _ modeltest.Request) {
+		modeltest.Send(w, "data: "+strings.Join(chunks, "\n\ndata: ")+"\n\n")
+	})
+}
+
+func TestCallsWithNeitherIdNorIndexStayApart(t *testing.T) {
+	f := streamOf(t, `{"choices":[{"finish_reason":"stop","delta":{"tool_calls":[{"id":"","function":{"name":"f","arguments":"{}"}},`+
+		`{"id":"","function":{"name":"f","arguments":"{}"}},{"id":"","function":{"name":"g"}},{"function":{"arguments":"{}"}}]}}]}`)
+	call := func(name string) string { return `{"function":{"arguments":"{}","name":"` + name + `"},"id":""}` }
+	f.want(f.open(whole, ""), http.StatusOK, "["+call("f")+","+call("f")+","+call("g")+"]")
+}
+
+func TestAMessageBesideEachDeltaLosesNoText(t *testing.T) {
+	f := streamOf(t, `{"choices":[{"delta":{"content":"one "},"message":{"content":"one "}}]}`,
+		`{"choices":[{"delta":{"content":"two"},"message":{"content":"one two"},"finish_reason":"stop"}]}`)
+	for range 20 { // the members of a chunk are taken in no fixed order
+		f.want(f.open(whole, ""), http.StatusOK, `"content":"one two"`)
+	}
+}
+
+func TestAnOddMemberHidesNoOther(t *testing.T) {
+	f := streamOf(t, `{"created":12345678901234567890,"usage":{"prompt_tokens":"many"},"choices":[{"index":"0","delta":{"content":"hi"},"finish_reason":"stop"}]}`)
+	f.want(f.open(whole, ""), http.StatusOK, `"content":"hi"`, `"created":12345678901234567890`)
+	f = streamOf(t, `{"choices":"none","error":{"message":"overloaded"}}`)
+	f.want(f.open(whole, ""), http.StatusBadGateway, "overloaded")
+}
+
 func TestAStreamThatFailsIsNeverHalfAnAnswer(t *testing.T) {
 	for tail, want := range map[string]string{"": "cut_short", `data: {"error":{"message":"overloaded"}}` + "\n\n": "overloaded"} {
 		f := start(t, func(w http.ResponseWriter, _ modeltest.Request) { modeltest.Send(w, firstChunk+tail) })

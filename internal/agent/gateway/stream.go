@@ -3,6 +3,7 @@ package gateway
 import (
 	"bufio"
 	"bytes"
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
 	"io"
@@ -15,37 +16,34 @@ import (
 
 const endOfStream = "data: [DONE]\n\n"
 
-// A part is the little that the gateway reads of an answer, or of one chunk of a stream.
-type part struct {
-	Choices []struct {
-		Index        int    `json:"index"`
-		FinishReason string `json:"finish_reason"`
-	} `json:"choices"`
-	Usage  *Usage `json:"usage"`
-	Error  any    `json:"error"`
-	Object any    `json:"object"` // "error" where a server gives one with no wrapper
+// A choiceState is the little that the gateway reads of one choice of an answer, or of a chunk of a stream.
+type choiceState struct {
+	Index        any `json:"index"`
+	FinishReason any `json:"finish_reason"`
 }
 
-// inspect notes a part's usage. An error in the place of an answer is returned as one.
-func (x *exchange) inspect(data []byte) (part, error) {
-	var p part
-	err := json.Unmarshal(data, &p, jsonform.Tolerant)
-	_, odd := errors.AsType[*json.SemanticError](err)
-	if odd { // reading ended at a member of another type, and an error may come after it
-		var fields object
-		err = json.Unmarshal(data, &fields, jsonform.Tolerant)
-		p.Error, p.Object, p.Usage = fields["error"], fields["object"], nil // it is the client's to judge, but its usage is not to be trusted
-		if _, odd = errors.AsType[*json.SemanticError](err); odd {
-			err = nil // it is no object at all
-		}
+// inspect notes the usage of an answer or a chunk, and returns its choices. An error in the place of an
+// answer is returned as one. A member of an odd type is the client's to judge, and hides no other.
+func (x *exchange) inspect(data []byte) (choices []choiceState, _ error) {
+	var part struct {
+		Choices jsontext.Value `json:"choices"`
+		Usage   jsontext.Value `json:"usage"`
+		Error   any            `json:"error"`
+		Object  any            `json:"object"` // "error" where a server gives one with no wrapper
 	}
-	if p.Error != nil && p.Error != "" && p.Error != false || p.Object == "error" {
-		return p, x.refused(http.StatusBadGateway, nil, data)
+	err := json.Unmarshal(data, &part, jsonform.Tolerant)
+	if part.Error != nil && part.Error != "" && part.Error != false || part.Object == "error" {
+		return nil, x.refused(http.StatusBadGateway, nil, data)
 	}
-	if p.Usage != nil && err == nil {
-		x.usage = *p.Usage
+	if _, odd := errors.AsType[*json.SemanticError](err); err != nil && !odd {
+		return nil, err
 	}
-	return p, err
+	var usage Usage
+	if part.Usage.Kind() == '{' && json.Unmarshal(part.Usage, &usage, jsonform.Tolerant) == nil {
+		x.usage = usage
+	}
+	_ = json.Unmarshal(part.Choices, &choices, jsonform.Tolerant) // a chunk may have none
+	return choices, nil
 }
 
 // passStream emits each server-sent event as it is completed, so that a cut
@@ -54,7 +52,7 @@ func (x *exchange) passStream(body io.Reader, emit func([]byte) error) ([]byte, 
 	events := bufio.NewScanner(body)
 	events.Buffer(nil, maxAnswer)
 	events.Split(splitEvents)
-	finished := map[int]bool{} // by choice
+	finished := map[float64]bool{} // by choice
 	for events.Scan() {
 		event := events.Bytes()
 		data := fieldOf(event, "data:")
@@ -67,7 +65,7 @@ func (x *exchange) passStream(body io.Reader, emit func([]byte) error) ([]byte, 
 		if string(data) == "[DONE]" {
 			return []byte(endOfStream), nil
 		}
-		chunk, err := x.inspect(data)
+		choices, err := x.inspect(data)
 		if errors.Is(err, errUpstream) {
 			return nil, err
 		}
@@ -77,8 +75,10 @@ func (x *exchange) passStream(body io.Reader, emit func([]byte) error) ([]byte, 
 			}
 			event = slices.Concat(event, []byte("\n\n"))
 		}
-		for _, choice := range chunk.Choices {
-			finished[choice.Index] = finished[choice.Index] || choice.FinishReason != ""
+		for _, choice := range choices {
+			index, _ := choice.Index.(float64)
+			reason, _ := choice.FinishReason.(string)
+			finished[index] = finished[index] || reason != ""
 		}
 		if err := emit(event); err != nil {
 			return nil, err
