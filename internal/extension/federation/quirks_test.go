@@ -69,6 +69,18 @@ func TestACursorThatRepeatsEndsTheList(t *testing.T) {
 	}
 }
 
+func TestAPageThatIsGivenAgainCountsOnce(t *testing.T) {
+	s, tools := newScript(t), `{"name": "odd", "description": 1}`
+	for i := range 150 {
+		tools += fmt.Sprintf(`, {"name": "do%d"}`, i)
+	}
+	s.say("tools/list", `"result": {"tools": [`+tools+`], "nextCursor": "same"}`)
+	status := add(t, hosttest.Start(t, nil), operator.ServerRequest{Name: "kit", URL: s.URL})
+	if len(status.Tools) != 150 || len(status.Warnings) != 1 {
+		t.Errorf("got %d tools and the warnings %v, want 150 and one about odd", len(status.Tools), status.Warnings)
+	}
+}
+
 // callWhole makes an always allowed call with the official client, and returns its whole result as JSON.
 func callWhole(t *testing.T, h *hosttest.Host, server, tool string, args any) string {
 	t.Helper()

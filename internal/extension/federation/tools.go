@@ -89,6 +89,7 @@ func (p *Pool) list(ctx context.Context, s *server, l *link) error {
 	var next listing
 	var request mcp.ListToolsRequest
 	m, cursors := l.log.masking(), map[mcp.Cursor]bool{"": true}
+	met := map[string]bool{} // the names on earlier pages
 	for pages, seen := 1, 0; ; pages++ {
 		var malformed []string
 		page, err := l.client.ListToolsByPage(context.WithValue(ctx, malformedKey{}, &malformed), request)
@@ -97,10 +98,16 @@ func (p *Pool) list(ctx context.Context, s *server, l *link) error {
 		} else if err != nil {
 			return err
 		}
+		if page.NextCursor != "" && cursors[page.NextCursor] { // what it gives again must not count twice
+			malformed = slices.DeleteFunc(malformed, func(name string) bool { return met[name] })
+			page.Tools = slices.DeleteFunc(page.Tools, func(tool mcp.Tool) bool { return met[tool.Name] })
+		}
 		for _, name := range malformed {
+			met[name] = true
 			next.Warnings = append(next.Warnings, errToolMalformed.With("tool", charset.Clip(m.hide(name), 80, "…")))
 		}
 		for _, tool := range page.Tools[:min(len(page.Tools), maxTools-seen)] {
+			met[tool.Name] = true
 			next.add(s.name, tool, m)
 		}
 		if seen += len(page.Tools) + len(malformed); seen > maxTools || pages > maxTools {
