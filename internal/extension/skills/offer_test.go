@@ -18,6 +18,7 @@ func TestASkillIsInstalledUnderItsDeclaredName(t *testing.T) {
 		{zipOf(t, "pdf-skill-main/SKILL.md", manifestOf("pdf"), "pdf-skill-main/templates/a/SKILL.md", manifestOf("a")), "pdf", "pdf", 0},
 		{zipOf(t, "repo-main/README.md", "", "repo-main/AGENTS.md@", "README.md", "repo-main/.claude/skills/x/SKILL.md", manifestOf("pdf")), "pdf", "pdf", 0},
 		{tree(t, "README.md", "", "repo-main/skills/x/SKILL.md", manifestOf("pdf")), "pdf", "pdf", 0},
+		{zipOf(t, "\xbc\xbc\xc4\xdc/SKILL.md", manifestOf("pdf")), "pdf", "pdf", 0}, // as Explorer names a folder in GBK
 		{zipOf(t, "hooks/SKILL.md", manifestOf("Hook Development")), "Hook Development", "hook-development", 1},
 		{zipOf(t, "unnamed/SKILL.md", "---\ndescription: d\n---\n"), "unnamed", "unnamed", 1},
 		{zipOf(t, "SKILL.md", long), "long", "long", 1},

@@ -133,7 +133,8 @@ func (s *zipSource) files(folder string, add func(string) error) error {
 		if folder != "." && !strings.HasPrefix(name, folder+"/") {
 			continue
 		}
-		if !utf8.ValidString(name) {
+		// The folders around the skill are not copied, so their names may be in any encoding.
+		if !utf8.ValidString(strings.TrimPrefix(name, folder+"/")) {
 			return errZipName
 		} else if strings.Contains(name, ":") { // on Windows, a stream of another file
 			return errEscapes.With("path", name)
