@@ -189,7 +189,7 @@ func TestWhatATypedCommandDestroysComesBack(t *testing.T) {
 	events := h.Events("action.")
 	input := events[slices.IndexFunc(events, func(e ledger.Event) bool { return e.Details.Tool == "send_input" })].ActionID
 	if shown := h.Show(input); !shown.CanUndo || !strings.Contains(shown.Diff, "-written by hand") {
-		t.Fatalf("got %+v and the diff %q, want the deletion, to undo", shown.Options, shown.Diff)
+		t.Fatalf("got %+v and the diff %q, want the deletion, to undo", shown, shown.Diff)
 	}
 	for _, since := range []bool{false, true} {
 		takeBack(t, h, operator.UndoRequest{ID: input, Since: since})
