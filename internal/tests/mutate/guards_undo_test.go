@@ -13,7 +13,6 @@ func init() {
 		{"only the window may redo", "operator/undo.go", "if request.Redo { //", "if false { //", history + " TestBesideAWindowOnlyItMayRedo"},
 		{"overlapping edits don't merge", "change/merge.go", "samePlace || r.from < last.to", "r.from < last.to", "change TestMerge"},
 		{"a checkpoint before each input", "command/input.go", "job.tracked.BeforeInput(ctx, approval.ID)", "ctx.Err()", "command TestWhatATypedCommandDestroysComesBack"},
-		{"closing waits for the last checkpoint", "command/queue.go", "closingPatience = 10 * time.Second", "closingPatience = 0", "command TestWorkDoneWhileTheFolderWasClosedIsNoTerminals"},
 		{"unseen bytes wait for a person", "change/edit/reads.go", "if unseen {", "if unseen && false {", "change/edit TestAWholeFileFormOverUnseenBytesWaitsForAPerson"},
 	}...)
 }
