@@ -29,6 +29,7 @@ var (
 	noteClosed   = fault.DefineNotice("command.uncompared_closed", "The workspace was closed before it could be compared.", "")
 	noteUnlisted = fault.DefineNotice("command.uncompared", "The workspace could not be compared: {cause}.", "")
 	noteCut      = fault.DefineNotice("command.list_cut", "Only the first {max} of {count} files are listed.", "")
+	noteLost     = fault.DefineNotice("command.ignored_deleted", "Deleted from ignored folders while it ran, with no copy kept: {names}.", "")
 	noteOverlap  = fault.DefineNotice("command.overlapped",
 		"Another command ran at the same time. Each change is listed under only one of them, which may not be the one that made it.", "")
 )
@@ -47,7 +48,7 @@ func describeChanges(result *shell.Result, report checkpoint.Report) (warnings [
 	if report.Overlapped {
 		result.Note(noteOverlap, "%s", noteOverlap)
 	}
-	var grave []string
+	var grave, lost []string
 	for _, c := range report.Changes {
 		list(result, c)
 		if !c.Covered && !impliedByFolder(report.Changes, c) {
@@ -55,8 +56,13 @@ func describeChanges(result *shell.Result, report checkpoint.Report) (warnings [
 			// Builds and tests write to ignored folders all the time. It is news when one goes.
 			if !c.Ignored || c.Folder && !c.Exists {
 				grave = append(grave, spell(c))
+			} else if !c.Exists && c.Class == workspace.Ordinary { // a protected one has a warning of its own
+				lost = append(lost, spell(c))
 			}
 		}
+	}
+	if names := shell.List(lost); names != "" {
+		result.Note(noteLost.With("names", names), "Deleted from ignored folders, which can't be undone: %s.", names)
 	}
 	if names := shell.List(result.ChangedProtected); names != "" {
 		result.Warn(warnChanged.With("names", names), "protected files changed while it ran: %s.", names)

@@ -93,6 +93,17 @@ func TestTheListsOfAResult(t *testing.T) {
 	wantText(t, text, "protected files changed while it ran: .git/config, rules.md", "deleted while it ran: .env, lib", "can't undo the changes to: cache/, video.mp4")
 }
 
+func TestWhatIsLostInAnIgnoredFolderIsNamed(t *testing.T) {
+	h, agent := startPOSIX(t, "open")
+	writeAll(h, hosttest.Files{".gitignore": "data/\n", "data/rows.db": "rows", "data/keep": "", "a": ""})
+	id, text := ran(t, agent, "rm a data/rows.db")
+	wantText(t, text, "Deleted from ignored folders, which can't be undone: data/rows.db.")
+	preview, err := h.Operator.PreviewUndo(operator.UndoRequest{ID: id})
+	if diff := cmp.Diff([]string{"data/rows.db"}, preview.Uncovered); err != nil || diff != "" {
+		t.Errorf("what the undo leaves, with %v (-want +got):\n%s", err, diff)
+	}
+}
+
 func TestLongListsAreCutAloud(t *testing.T) {
 	_, agent := startPOSIX(t, "open")
 	_, text := ran(t, agent, "touch $(seq 501)")

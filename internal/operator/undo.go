@@ -35,7 +35,9 @@ type UndoPreview struct {
 	Diff    string        `json:"diff"`
 	// Conflicts, if there are any, keep all of it from being written.
 	Conflicts []UndoConflict `json:"conflicts,omitempty"`
-	Digest    string         `json:"digest"`
+	// Uncovered lists what its commands changed too, and it leaves as it is, because no copy was kept.
+	Uncovered []string `json:"uncovered,omitempty"`
+	Digest    string   `json:"digest"`
 }
 
 // An UndoConflict is a file that has since been changed just where an undo would change it.
@@ -59,12 +61,38 @@ func (o *Operator) PreviewUndo(request UndoRequest) (UndoPreview, error) {
 	for _, touched := range plan.Actions {
 		preview.Actions = append(preview.Actions, touched.ID)
 	}
+	if !request.Redo && request.Path == "" {
+		preview.Uncovered = uncoveredBy(b, preview.Actions)
+	}
 	if preview.Diffs, err = plan.Set.Diffs(); err != nil {
 		return UndoPreview{}, err
 	}
 	preview.Diff = change.Unified(preview.Diffs)
 	preview.Conflicts, err = showConflicts(plan.Conflicts)
 	return preview, err
+}
+
+// uncoveredBy returns the sorted paths that some actions changed and that no undo takes back.
+func uncoveredBy(b *bridge.Bridge, ids []string) (paths []string) {
+	for _, id := range ids {
+		view, err := b.Actions.Get(id)
+		if err != nil { // an undo works without the ledger
+			continue
+		}
+		if a, err := describe(b, view); err == nil {
+			paths = append(paths, a.Uncovered()...)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// Uncovered lists what a finished command changed that can't be undone.
+func (a Action) Uncovered() []string {
+	if a.Command == nil || a.Command.Result == nil {
+		return nil
+	}
+	return a.Command.Result.Uncovered
 }
 
 func showConflicts(conflicts []change.Conflict) ([]UndoConflict, error) {

@@ -3,6 +3,7 @@
   import Check from '@lucide/svelte/icons/check';
   import type { Attempt } from '../api/attempt.svelte';
   import type { Action } from '../api/types.gen';
+  import { isOwn } from '../grants/name';
   import { t } from '../i18n/index.svelte';
   import * as decide from '../review/decide';
   import Outdated from '../review/Outdated.svelte';
@@ -12,6 +13,7 @@
   import { commandKey, isShortcut } from '../ui/keys';
   import Note from '../ui/Note.svelte';
   import Text from '../ui/Text.svelte';
+  import { toasts } from '../ui/toasts.svelte';
 
   interface Props {
     action: Action;
@@ -44,6 +46,8 @@
     if (!approvable) return;
     await attempt.run(async () => {
       const outcome = await decide.approve(decided, answer);
+      const commit = outcome.commit?.result;
+      if (commit) toasts.say(t('commit.made', { id: commit.id.slice(0, 10) }));
       // A failure stays open to be read.
       if (!decided.traits.lasting && decide.tookEffect(outcome)) done?.(decided);
     });
@@ -61,7 +65,7 @@
     if (command && event.key === 'Enter') void (denying ? deny() : approve());
     else if (inField && denying && event.key === 'Enter' && !event.shiftKey) void deny();
     else if (inField && event.key === 'Escape') field?.blur();
-    else if (!inField && !command && (event.key === 'd' || event.key === 'r')) {
+    else if (field && !inField && !command && (event.key === 'd' || event.key === 'r')) {
       field?.focus();
       denying = event.key === 'd';
     } else return;
@@ -84,16 +88,18 @@
 <Outdated {review} />
 {#if tally.length > 0}<p class="small" role="status">{tally.join(' · ')}</p>{/if}
 <div class="row decision">
-  <GrowingText
-    label={t('decision.note')}
-    placeholder={t(denying ? 'decision.reason' : 'decision.note')}
-    aria-keyshortcuts="r d"
-    bind:field
-    bind:value={draft.note}
-    onblur={() => (denying = false)}
-  />
+  {#if isOwn(action)}<span class="grow"></span>{:else}
+    <GrowingText
+      label={t('decision.note')}
+      placeholder={t(denying ? 'decision.reason' : 'decision.note')}
+      aria-keyshortcuts="r d"
+      bind:field
+      bind:value={draft.note}
+      onblur={() => (denying = false)}
+    />
+  {/if}
   <button class="button danger" disabled={!ready} onclick={deny}>
-    {t('decision.deny')}{#if denying}<kbd aria-hidden="true">↵</kbd>{/if}
+    {t(isOwn(action) ? 'cancel' : 'decision.deny')}{#if denying}<kbd aria-hidden="true">↵</kbd>{/if}
   </button>
   <button
     class="button primary good"

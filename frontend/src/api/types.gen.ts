@@ -1204,6 +1204,7 @@ export interface UndoPreview {
   diffs?: ChangeDiff[];
   diff: string;
   conflicts?: UndoConflict[];
+  uncovered?: string[];
   digest: string;
 }
 

@@ -8,6 +8,7 @@ It lives apart from its button, whose row may move meanwhile.
   import { api } from '../api';
   import { Attempt } from '../api/attempt.svelte';
   import { live } from '../api/live.svelte';
+  import Path from '../files/Path.svelte';
   import { t } from '../i18n/index.svelte';
   import Dialog from '../ui/Dialog.svelte';
   import Note from '../ui/Note.svelte';
@@ -18,6 +19,8 @@ It lives apart from its button, whose row may move meanwhile.
 
   let { undoing, onclose }: { undoing: Undoing; onclose: () => void } = $props();
   const { title, request } = $derived(undoing);
+
+  const namedPaths = 5;
 
   // The preview changes only after a refusal, never under the pointer.
   let refusals = $state(0);
@@ -50,6 +53,13 @@ It lives apart from its button, whose row may move meanwhile.
       {#if n > 1}{t(request.redo ? 'redo.several' : 'undo.several', { n })}{/if}
       {t(request.redo ? 'redo.text' : 'undo.text')}
     </p>
+    {#if preview.uncovered}
+      <Note tone="warn">
+        {t('undo.uncovered', { n: preview.uncovered.length })}
+        {#each preview.uncovered.slice(0, namedPaths) as path (path)}<br /><Path {path} />{/each}
+        {#if preview.uncovered.length > namedPaths}<br />…{/if}
+      </Note>
+    {/if}
     {#if preview.diffs}<Changeset diffs={preview.diffs} />{:else}<p class="muted">{t('undo.already')}</p>{/if}
   {:else if !shown.fault}
     <p class="muted">{t('undo.loading')}</p>

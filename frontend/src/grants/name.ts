@@ -19,6 +19,9 @@ export function nameOf(agent: { name: string; id?: string }): string {
   return tag ? `${name} ${tag}` : name;
 }
 
+/** Whether the operator proposed an action, and no agent. */
+export const isOwn = ({ owner_id }: { owner_id?: string }) => owner_id === 'operator';
+
 /** What to call the agent that asked for an action. */
 export const askerOf = ({
   agent,
@@ -28,4 +31,4 @@ export const askerOf = ({
   agent: string;
   run_id?: string;
   owner_id?: string;
-}) => (owner_id === 'operator' ? t('commit.you') : nameOf({ name: agent, id: run_id }));
+}) => (isOwn({ owner_id }) ? t('commit.you') : nameOf({ name: agent, id: run_id }));

@@ -6,6 +6,7 @@
   import type { Action } from '../api/types.gen';
   import { toneOf } from '../events/describe';
   import AgentName from '../grants/AgentName.svelte';
+  import { isOwn } from '../grants/name';
   import { named, t } from '../i18n/index.svelte';
   import { cautions } from '../review/decide';
   import Text from '../ui/Text.svelte';
@@ -46,7 +47,7 @@
   {:else if action.status !== 'pending'}
     <span class="clip grow toned {toneOf(action.status)}">{named('status', action.status)}</span>
   {:else}
-    <AgentName name={action.agent} id={action.run_id} />
+    {#if isOwn(action)}{t('commit.you')}{:else}<AgentName name={action.agent} id={action.run_id} />{/if}
     <span class="age grow">· {minutes < 1 ? t('queue.now') : t('queue.age', { n: minutes })}</span>
   {/if}
   {#if action.patch?.stale}

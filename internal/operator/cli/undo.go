@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"arenabridge/internal/change"
 	"arenabridge/internal/change/history"
+	"arenabridge/internal/command/shell"
 	"arenabridge/internal/operator"
 )
 
@@ -50,7 +52,7 @@ func (e *env) takeBack(request operator.UndoRequest, preview bool) error {
 		if err != nil {
 			return err
 		}
-		text := words("\n", shownText(shown.Diffs, "No file would change."), conflictsText(shown.Conflicts))
+		text := words("\n", shownText(shown.Diffs, "No file would change."), conflictsText(shown.Conflicts), uncoveredText(shown.Uncovered))
 		shown.Diffs = nil // they are for the window; the diff is here
 		return e.print(shown, text)
 	}
@@ -65,7 +67,9 @@ func (e *env) takeBack(request operator.UndoRequest, preview bool) error {
 	}
 	var answer any = actions
 	text := actionTable(actions, "")
+	var uncovered []string
 	for _, a := range actions {
+		uncovered = append(uncovered, a.Uncovered()...)
 		if a.ID != request.ID || request.Since {
 			continue
 		}
@@ -75,8 +79,20 @@ func (e *env) takeBack(request operator.UndoRequest, preview bool) error {
 	}
 	if request.Path != "" {
 		text = fmt.Sprintf("The changes to %s are undone. `arenabridge redo %s` brings them back.", oneLine(request.Path), actions[0].ID)
+	} else if !request.Redo {
+		slices.Sort(uncovered)
+		text = words("\n", text, uncoveredText(slices.Compact(uncovered)))
+	} else if len(actions) == 1 {
+		text = fmt.Sprintf("The changes of %s %s are back.", actions[0].Kind, actions[0].ID)
 	}
 	return e.print(answer, text)
+}
+
+func uncoveredText(paths []string) string {
+	if len(paths) == 0 {
+		return ""
+	}
+	return "Not taken back, because no copy was kept: " + shell.List(paths)
 }
 
 func conflictsText(conflicts []operator.UndoConflict) string {
@@ -109,7 +125,11 @@ func (c changesCmd) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	text := shownText(net.Diffs, "No agent's change stands.")
+	none := "No change of that grant stands."
+	if c.Grant == "" {
+		none = "No change stands that an agent made since the folder was opened. For earlier ones, add --grant ID."
+	}
+	text := shownText(net.Diffs, none)
 	net.Diffs = nil // they are for the window; the diff is here
 	return e.print(net, text)
 }

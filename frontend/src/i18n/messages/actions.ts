@@ -136,8 +136,8 @@ export default {
   'command.sandboxed': ['Sandboxed', '沙箱内'],
   'command.unconfined': ['No sandbox', '无沙箱'],
   'command.reach': [
-    'It can do anything that you can, also outside this folder. An undo takes back only its changes to the project’s files.',
-    '它能做你能做的一切，不限于此文件夹。撤销只能恢复它对项目文件的改动。',
+    'It can do anything that you can, also outside this folder. An undo takes back only its changes to the project’s files, and none in .git or in a folder that git ignores.',
+    '它能做你能做的一切，不限于此文件夹。撤销只能恢复它对项目文件的改动，不包括 .git 和被 Git 忽略的文件夹。',
   ],
   'command.hidden': [
     'This holds characters that are normally invisible. They are marked in red.',

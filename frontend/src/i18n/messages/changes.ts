@@ -33,6 +33,10 @@ export default {
     'Exactly this will be written. Later edits elsewhere stay, the agent is told, and Redo in Activity brings it back.',
     '将写入的正是以下内容。其他位置后来的修改会保留，智能体会收到通知，之后可在“活动”中重做。',
   ],
+  'undo.uncovered': [
+    '{n} change is not taken back, because no copy was kept:|{n} changes are not taken back, because no copy was kept:',
+    '有 {n} 处改动没有保留副本，不会被撤销：',
+  ],
   'undo.already': [
     'The files are like that already, so nothing will be written.',
     '文件已是该状态，不会写入任何内容。',
