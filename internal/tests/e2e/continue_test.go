@@ -118,6 +118,8 @@ func TestAgentsCarryOnAfterAKillWithOneClick(t *testing.T) {
 	a.expect(1, "press Continue", "ls")
 	a = p.pair(m.run(binary, "connect", "--tier", "ask", "--confirm"))
 	killAndReopen()
+	// A browser lets a page copy only for a few seconds after a click, and a tunnel may take longer.
+	p.call("Browser.grantPermissions", object{"permissions": []string{"clipboardReadWrite", "clipboardSanitizedWrite"}}, nil)
 	p.see("You will paste it one line")
 	p.seeNo("Go SDK")
 	p.click("Continue")
