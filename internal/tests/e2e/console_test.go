@@ -45,7 +45,7 @@ func TestConsole(t *testing.T) {
 
 	t.Log("the keyboard reaches the tree, the edge of its pane and the tabs")
 	p.eval(`probe.control("Switch folder").focus()`, nil)
-	for _, key := range []string{"Tab", "Down", "Down", "Return", "Tab", "Right", "Tab", "Right"} {
+	for _, key := range []string{"Tab", "Down", "Down", "Return", "Tab", "Right", "Tab", "Right", "Right"} {
 		p.press(key)
 	}
 	p.see("Who has access")
