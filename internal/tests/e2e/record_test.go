@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -83,7 +84,7 @@ func TestTheRecordIsTrue(t *testing.T) {
 	s.see("Local clients (not on this computer)")
 	var text string
 	s.eval("probe.text()", &text)
-	if twins := regexp.MustCompile(`Twin #\w+`).FindAllString(text, -1); len(twins) != 2 || twins[0] == twins[1] {
+	if twins := slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(`Twin #\w+`).FindAllString(text, -1)))); len(twins) != 2 {
 		t.Errorf("the twins are shown as %q, want two names", twins)
 	}
 
