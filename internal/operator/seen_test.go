@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"arenabridge/internal/action"
+	"arenabridge/internal/change"
 	"arenabridge/internal/host/hosttest"
 	"arenabridge/internal/operator"
 	"arenabridge/internal/platform/fault"
@@ -188,6 +189,26 @@ func TestSeenCountsOnlyThePagesOfADiffThatWereSent(t *testing.T) {
 	agent.Call("wait_for", hosttest.Args{"id": preview.ID, "offset": 60_000})
 	if got := seenPaths(t, h.Operator, ""); !slices.Equal(got, []string{"a.txt", "b.txt"}) {
 		t.Errorf("after the last page, seen = %q, want both files", got)
+	}
+}
+
+func TestSeenCountsAnAnswerOnceAndKeepsItsTime(t *testing.T) {
+	h := hosttest.Start(t, hosttest.Files{"a.txt": "a\n", "b.txt": "b\n"})
+	agent := h.Pair("code")
+	agent.Call("read_files", hosttest.Args{"files": []hosttest.Args{{"path": "a.txt"}}})
+	read, err := h.Operator.Seen("")
+	hosttest.Check(t, err)
+	id := agent.Call("edit_files", hosttest.Args{"wait": 0, "edits": []hosttest.Args{
+		{"path": "a.txt", "old_string": "a", "new_string": "A"}, {"path": "b.txt", "old_string": "b", "new_string": "B"},
+	}}).ID
+	// The answer quotes b.txt twice: as left out, and under the comment.
+	_, err = h.Operator.Approve(operator.ApproveRequest{
+		ID: id, Only: change.Selection{"a.txt": nil}, Comments: []action.Comment{{Path: "b.txt", Line: 1, Text: "no"}},
+	})
+	hosttest.Check(t, err)
+	agent.Call("wait_for", hosttest.Args{"id": id})
+	if got, err := h.Operator.Seen(""); err != nil || len(got) != 2 || got[0].Last != read[0].Last || got[1].Reads != 1 {
+		t.Errorf("got %+v, %v; want a.txt at %s, and b.txt once", got, err, read[0].Last)
 	}
 }
 

@@ -91,6 +91,8 @@ type call struct {
 	fingerprint string
 	// audit is what the ledger will say of the call. The tool adds to it.
 	audit ledger.Details
+	// noted lists the files that noteShown has recorded for this answer.
+	noted []string
 	// awaited says that the answer is an action's, and was made after the call was recorded.
 	awaited bool
 	// unchecked is why some text could not be masked. If it is set, the call is refused.

@@ -15,9 +15,11 @@ import (
 
 // noteShown records that an action's answer holds content of some files. If it fails, the answer must be withheld.
 func (c *call) noteShown(actionID string, paths []string) error {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return slices.Contains(c.noted, path) })
 	if len(paths) == 0 {
 		return nil
 	}
+	c.noted = append(c.noted, paths...)
 	return c.Ledger.Note(ledger.Event{
 		Type: ledger.Shown, By: ledger.ByBridge, WorkspaceID: c.WorkspaceID, RunID: c.grant.ID, ActionID: actionID,
 		Name: c.grant.Name, Paths: paths,

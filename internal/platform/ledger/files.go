@@ -41,7 +41,7 @@ type SeenFile struct {
 	Path    string `json:"path"`    // as it was on disk, with links resolved
 	Reads   int    `json:"reads"`   // how many answers held some of it
 	Changed bool   `json:"changed"` // by an action that has not been undone
-	Last    string `json:"last"`
+	Last    string `json:"last"`    // when it was last shown, or if it never was, changed
 }
 
 // SeenFiles returns, by path, the files of a workspace that some runs were shown or changed. Nil stands for all its runs.
@@ -57,7 +57,7 @@ func (l *Ledger) SeenFiles(workspaceID string, runIDs []string) ([]SeenFile, err
 	return Collect(l.DB, func(rows *sql.Rows) (f SeenFile, err error) {
 		err = rows.Scan(&f.Path, &f.Reads, &f.Changed, &f.Last)
 		return f, err
-	}, `SELECT path, sum(relation = 'shown'), max(relation = 'changed'), max(time) FROM (
+	}, `SELECT path, sum(relation = 'shown'), max(relation = 'changed'), coalesce(max(time) FILTER (WHERE relation = 'shown'), max(time)) FROM (
 			SELECT path.value AS path, e.time, `+relation+` AS relation, e.type = 'action.finished' AND `+stands+` AS stands
 			FROM event_log e, json_each(e.details, '$.paths') path
 			WHERE e.run_id IN (`+runs+`) AND e.workspace_id = ?1)
