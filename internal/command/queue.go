@@ -10,7 +10,6 @@ import (
 	"math"
 	"slices"
 	"sync"
-	"time"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
@@ -28,9 +27,6 @@ import (
 
 // keepFinished is how many finished jobs stay in memory. Older output is read from the ledger.
 const keepFinished = 32
-
-// closingPatience is how long closing waits for the last checkpoints of the commands that it ends.
-const closingPatience = 10 * time.Second
 
 var (
 	errTerminalEnded = fault.Define(fault.Conflict, "jobs.terminal_ended",
@@ -97,11 +93,9 @@ func NewQueue(c Config) *Queue {
 // Close ends every command, and returns when none touches the workspace any more.
 func (q *Queue) Close() {
 	q.runner.Close()
-	// A checkpoint that is given up is taken at the next opening, and then holds all that a person has done in between.
-	defer time.AfterFunc(closingPatience, q.checkpoints.Close).Stop()
+	q.checkpoints.Close()
 	q.working.Lock()
 	defer q.working.Unlock()
-	q.checkpoints.Close()
 }
 
 // Expect takes the first checkpoint in the background, if a new grant may run commands.

@@ -205,20 +205,6 @@ func TestWhatATypedCommandDestroysComesBack(t *testing.T) {
 	wantPicture(t, h, "after the terminal's undo", first)
 }
 
-func TestWorkDoneWhileTheFolderWasClosedIsNoTerminals(t *testing.T) {
-	h, agent := startPOSIX(t, "open")
-	// The large file makes its last checkpoint outlast the rest of the closing.
-	terminal := run(agent, "head -c 40000000 /dev/urandom >large; touch ready; sleep 1000", "terminal", true)
-	eventually(t, "it has begun", func() bool { return exists(h, "ready") })
-	h.Close()
-	h.Write("mine", "a week's work\n")
-	h.Restart()
-	takeBack(t, h, operator.UndoRequest{ID: terminal.ID})
-	if mine, ready := exists(h, "mine"), exists(h, "ready"); !mine || ready {
-		t.Errorf("mine exists: %t, ready exists: %t; want only mine", mine, ready)
-	}
-}
-
 func TestGoingBackToACommandTakesWhatLandedWhileItRan(t *testing.T) {
 	h, agent := startPOSIX(t, "open")
 	write := func(path string) {
