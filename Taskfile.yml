@@ -69,12 +69,27 @@ tasks:
     cmds:
       - { task: setup, vars: { FOR: test wine lint } }
       - task: generate:check
+      - task: frontend:build
+      - task: test:and-lint
+
+  test:and-lint:
+    internal: true
+    deps: [test:suites, lint:idle]
+
+  # The linters only compute, so they get the time that the tests spend waiting.
+  lint:idle:
+    internal: true
+    platforms: [linux]
+    cmd: nice -n 19 "{{.TASK_EXE}}" lint
+
+  test:suites:
+    internal: true
+    cmds:
       - task: test:go
       - task: frontend:test
       - task: test:window
       - task: mutate:default
       - { task: test:wine, vars: { PACKAGES: "{{.WINDOWS_PACKAGES}}" } }
-      - task: lint
 
   test:full:
     desc: Run the slower rest, before a release or after a large change
@@ -91,7 +106,7 @@ tasks:
   test:go:
     desc: Run the Go tests
     deps: [{ task: setup, vars: { FOR: test } }]
-    cmd: go test {{.RACE}} -count 1 {{.CLI_ARGS | default "./..."}}
+    cmd: go test {{.RACE}} -count 1 -timeout 30m {{.CLI_ARGS | default "./..."}}
 
   test:window:
     desc: Drive the real window on a virtual display

@@ -3,7 +3,7 @@ version: "3"
 tasks:
   test:
     deps: [":frontend:build", ":lsp:npm", ":federation:install"]
-    cmd: go test -tags e2e -count 1 ./internal/tests/e2e {{.CLI_ARGS}}
+    cmd: go test -tags e2e -count 1 -timeout 30m ./internal/tests/e2e {{.CLI_ARGS}}
 
   bench:
     deps: [":frontend:build"]

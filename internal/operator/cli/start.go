@@ -49,6 +49,9 @@ func (c serveCmd) Run(e *env, given *grammar) error {
 	for _, notice := range h.Notices() {
 		e.warn(notice)
 	}
+	if h.Stopped() {
+		e.warn(host.ErrStopped)
+	}
 	ready := struct {
 		host.URLs
 		operator.Console
