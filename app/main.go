@@ -18,6 +18,7 @@ import (
 	"arenabridge/internal/host"
 	"arenabridge/internal/operator/admin"
 	"arenabridge/internal/operator/cli"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/platform/proc"
 	"arenabridge/internal/workspace/document"
 	"arenabridge/internal/workspace/document/convert"
@@ -41,6 +42,7 @@ func run(args []string) int {
 		return status(convert.RunChild(os.Stdin, os.Stdout, args[1]))
 	}
 
+	memory.Collect()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills

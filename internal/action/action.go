@@ -143,6 +143,8 @@ type Outcome struct {
 	Result   any       // small; kept for good
 	Output   []byte    // large; kept until pruned
 	Warnings []Warning // about what the run did; they join the proposal's
+
+	output blob // Output, ready to be stored
 }
 
 // Failure is the outcome of a run that err stopped before it had any effect.

@@ -52,7 +52,7 @@ func NewEngine(l *ledger.Ledger, workspaceID string, changes *notify.Hub) *Engin
 
 // Submit starts an action, or joins an identical unfinished one.
 func (e *Engine) Submit(spec Spec) (view View, joined bool, err error) {
-	proposal, err := spec.encode(spec.Kind)
+	proposal, err := e.encode(spec.Proposal, spec.Kind)
 	if err != nil {
 		return View{}, false, err
 	}
@@ -116,20 +116,29 @@ func (e *Engine) joinTwin(ownerID, fingerprint string) (view View, joined bool) 
 // An encodedProposal is a Proposal ready to be stored.
 type encodedProposal struct {
 	Proposal
-	detail, body []byte
+	detail, body blob // the detail is masked only if it is large
 	digest       string
 }
 
-func (p Proposal) encode(kind Kind) (encoded encodedProposal, err error) {
-	if encoded.detail, err = json.Marshal(p.Detail, jsonform.Stable); err != nil {
+// encode can be slow, so the caller must not hold the lock.
+func (e *Engine) encode(p Proposal, kind Kind) (encoded encodedProposal, err error) {
+	detail, err := json.Marshal(p.Detail, jsonform.Stable)
+	if encoded.detail.whole = detail; len(detail) > largeDetail {
+		encoded.detail, err = e.store.blobOf(detail)
+	}
+	if err != nil {
 		return encoded, err
 	}
-	if encoded.body, err = marshalOptional(p.Body); err != nil {
+	body, err := marshalOptional(p.Body)
+	if err == nil {
+		encoded.body, err = e.store.blobOf(body)
+	}
+	if err != nil {
 		return encoded, err
 	}
 	covered := p.Covers
 	if covered == nil {
-		covered = slices.Concat(encoded.detail, []byte{0}, encoded.body)
+		covered = slices.Concat(detail, []byte{0}, body)
 	}
 	digest := sha256.Sum256(slices.Concat([]byte(kind), []byte{0}, covered))
 	p.Body = nil // the ledger will have it
@@ -139,10 +148,8 @@ func (p Proposal) encode(kind Kind) (encoded encodedProposal, err error) {
 
 // present records a proposal and makes it the one that an approval must match.
 func (e *Engine) present(a *action, next View, proposal encodedProposal, what ledger.Type, by ledger.By) error {
-	next.Title, next.Detail, next.Digest, next.Warnings = proposal.Title, proposal.detail, proposal.digest, proposal.Warnings
-	if proposal.StandIn != nil {
-		e.store.whole.standIns.Store(next.ID, proposal.StandIn)
-	}
+	next.Title, next.Detail, next.Digest, next.Warnings = proposal.Title, proposal.detail.whole, proposal.digest, proposal.Warnings
+	e.store.whole.expect(next.ID, proposal)
 	details := proposal.Audit
 	details.Name, details.Digest = a.Owner.Name, next.Digest
 	if err := e.step(a, next, blobs{bodyKey(next.ID): proposal.body}, e.store.event(next, what, by, details)); err != nil {

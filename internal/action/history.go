@@ -25,6 +25,9 @@ func (e *Engine) Body(id string) ([]byte, error) {
 	return e.store.ledger.Blob(bodyKey(id))
 }
 
+// BodySize returns about how many bytes [Engine.Body] would.
+func (e *Engine) BodySize(id string) (int64, error) { return e.store.ledger.BlobSize(bodyKey(id)) }
+
 // Output returns an action's Outcome.Output, or nil once it is pruned.
 func (e *Engine) Output(id string) ([]byte, error) { return e.store.ledger.Blob(outputKey(id)) }
 

@@ -5,13 +5,13 @@ import "arenabridge/internal/platform/ledger"
 // Revise replaces what an action would do. If that changes its digest, any
 // approval is void; if the action is running, its Run must notice and return Pending.
 func (e *Engine) Revise(id string, proposal Proposal) (View, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	a, err := e.unfinished(id)
+	encoded, err := e.encodeFor(id, proposal)
 	if err != nil {
 		return View{}, err
 	}
-	encoded, err := proposal.encode(a.Kind)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	a, err := e.unfinished(id)
 	if err != nil {
 		return View{}, err
 	}
@@ -31,17 +31,25 @@ func (e *Engine) Revise(id string, proposal Proposal) (View, error) {
 // Amend is for a Run whose approval took only part of the proposal, or changed
 // it. It records what will really be done, in the name of whoever approved it.
 func (e *Engine) Amend(id string, proposal Proposal) error {
+	encoded, err := e.encodeFor(id, proposal)
+	if err != nil {
+		return err
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	a, err := e.unfinished(id)
 	if err != nil {
 		return err
 	}
-	encoded, err := proposal.encode(a.Kind)
-	if err != nil {
-		return err
-	}
 	return e.present(a, a.view, encoded, ledger.ActionAmended, a.decision.By)
+}
+
+func (e *Engine) encodeFor(id string, proposal Proposal) (encodedProposal, error) {
+	view, err := e.Get(id)
+	if err != nil {
+		return encodedProposal{}, err
+	}
+	return e.encode(proposal, view.Kind)
 }
 
 // undecided returns v waiting for the operator again. What they wrote is kept for their next decision.

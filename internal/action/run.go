@@ -41,6 +41,11 @@ func (e *Engine) start(a *action, next View, events ...ledger.Event) error {
 }
 
 func (e *Engine) ran(ctx context.Context, a *action, outcome Outcome) {
+	var err error
+	if outcome.output, err = e.store.blobOf(outcome.Output); err != nil {
+		slog.Error("masking an action's output, which is left out", "error", err)
+		outcome.output = blob{}
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if outcome.Status == Pending && ctx.Err() == nil {
@@ -74,7 +79,7 @@ func (e *Engine) finish(a *action, outcome Outcome, by ledger.By) {
 	}
 	var err error
 	if next.Result, err = marshalOptional(outcome.Result); err == nil {
-		err = e.store.save(next, blobs{outputKey(next.ID): outcome.Output}, e.store.event(next, ledger.ActionFinished, by, details))
+		err = e.store.save(next, blobs{outputKey(next.ID): outcome.output}, e.store.event(next, ledger.ActionFinished, by, details))
 	}
 	a.expiry.Stop()
 	e.show(a, next)

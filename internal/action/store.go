@@ -28,7 +28,7 @@ type record struct {
 	Result jsontext.Value `json:"result,omitzero"`
 }
 
-type blobs map[string][]byte
+type blobs map[string]blob
 
 func bodyKey(id string) string   { return id + "/body" }
 func outputKey(id string) string { return id + "/output" }
@@ -39,16 +39,16 @@ func (s store) event(view View, what ledger.Type, by ledger.By, details ledger.D
 }
 
 func (s store) save(view View, attached blobs, events ...ledger.Event) error {
-	encoded, masked, err := s.encode(view, attached)
+	encoded, err := s.encode(view)
 	if err != nil {
 		return err
 	}
 	err = s.ledger.Update(func(tx *sql.Tx) error {
-		for key, data := range masked {
-			if len(data) == 0 {
+		for key, b := range attached {
+			if len(b.whole) == 0 {
 				continue
 			}
-			if err := ledger.PutBlob(tx, key, data); err != nil {
+			if err := ledger.PutBlob(tx, key, b.masked); err != nil {
 				return err
 			}
 		}
@@ -58,7 +58,7 @@ func (s store) save(view View, attached blobs, events ...ledger.Event) error {
 		return err
 	}, events...)
 	if err == nil {
-		s.whole.remember(view, attached, masked)
+		s.whole.remember(view, attached)
 	}
 	return err
 }

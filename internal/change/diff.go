@@ -3,9 +3,11 @@ package change
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"arenabridge/internal/platform/charset"
+	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/workspace"
 )
 
@@ -54,6 +56,25 @@ type Diff struct {
 	Pictures *Pictures `json:"pictures,omitzero"`
 }
 
+// Weight returns about how much memory the diff holds.
+func (d Diff) Weight() (bytes int) {
+	const perLine = 16
+	for _, hunk := range slices.Concat(d.Hunks, d.MovedHunks) {
+		for _, run := range hunk.Runs {
+			for _, line := range run.Lines {
+				bytes += perLine + len(line)
+			}
+		}
+	}
+	if d.Texts != nil {
+		bytes += len(d.Texts.Before) + len(d.Texts.After)
+	}
+	if d.Pictures != nil {
+		bytes += len(d.Pictures.Before) + len(d.Pictures.After)
+	}
+	return bytes
+}
+
 // Sizes are a file's lengths in bytes.
 type Sizes struct {
 	Before int64 `json:"before"`
@@ -72,6 +93,13 @@ const (
 	maxTexts    = 2 << 20
 )
 
+// MaxLines is the most lines that are compared, on both sides together. Each takes memory, however short it is.
+const MaxLines = 1_000_000
+
+// ErrTooManyLines refuses a change that an agent wrote, and that can't be shown.
+var ErrTooManyLines = fault.Newf(fault.TooLarge, "The patch spans over %d lines, old and new together, which is more than can be shown.", MaxLines).
+	Hintf("Split it into smaller patches.")
+
 // A Style says how bytes are shown. The zero Style reads UTF-8.
 type Style struct {
 	Charset charset.Charset // of files without a byte order mark
@@ -87,6 +115,20 @@ func (s Style) charset() charset.Charset {
 		return charset.UTF8
 	}
 	return s.Charset
+}
+
+// CountDeleted shows a deleted file by its size and the number of its lines, without them.
+func (s Style) CountDeleted(f File) (Diff, error) {
+	data, err := f.Before.Read()
+	d := Diff{Summary: summarize(f), Sizes: &Sizes{Before: f.Before.Size}}
+	if d.Binary = s.charset().For(data).Binary(data); !d.Binary {
+		for range strings.Lines(decode(data, s.charset()).body) {
+			d.Removed++
+		}
+	} else {
+		d.Pictures = picturesOf(data, nil)
+	}
+	return d, err
 }
 
 // Compare shows a file that stays where it is.
@@ -128,7 +170,17 @@ func (s Style) Compare(f File) (Diff, error) {
 	}
 	old, fresh := decode(oldData, named), decode(newData, named)
 	texts := Texts{old.display(fresh), fresh.display(old)}
+	if linesApart(texts.Before, texts.After) > MaxLines {
+		if s.Authored {
+			return Diff{}, ErrTooManyLines
+		}
+		d.Sizes = sizes
+		return d, nil
+	}
 	d.Hunks = hunksBetween(texts.Before, texts.After)
+	if len(texts.Before)+len(texts.After) > maxTexts {
+		detach(d.Hunks)
+	}
 	for _, h := range d.Hunks {
 		d.Added, d.Removed = d.Added+h.Count(Added), d.Removed+h.Count(Removed)
 	}

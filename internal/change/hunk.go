@@ -76,6 +76,24 @@ func hunksBetween(before, after string) []Hunk {
 	return hunks
 }
 
+// linesApart returns how many lines [hunksBetween] would compare.
+func linesApart(before, after string) int {
+	head, tail := sharedEnds(before, after)
+	return strings.Count(before[head:len(before)-tail], "\n") + strings.Count(after[head:len(after)-tail], "\n")
+}
+
+// detach copies the lines of hunks, which would otherwise keep both whole texts in memory.
+func detach(hunks []Hunk) {
+	for _, h := range hunks {
+		for i, run := range h.Runs {
+			h.Runs[i].Lines = make([]string, len(run.Lines))
+			for j, line := range run.Lines {
+				h.Runs[i].Lines[j] = strings.Clone(line)
+			}
+		}
+	}
+}
+
 // sharedEnds returns the lengths of the whole lines with which a and b both
 // begin and end, less the few that a diff shows as context.
 func sharedEnds(a, b string) (head, tail int) {

@@ -1,8 +1,10 @@
 package tools
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"fmt"
 	"maps"
@@ -20,6 +22,9 @@ type arguments map[string]any
 // wrong about form, and refuses by name whatever could change the meaning.
 func (s *schema) parse(raw []byte) (arguments, error) {
 	var value any
+	if tooManyValues(raw) {
+		return nil, fault.Newf(fault.TooLarge, "The arguments hold over %d values.", maxValues).Hintf("Send the work in smaller parts.")
+	}
 	if len(raw) > 0 {
 		if err := json.Unmarshal(raw, &value); err != nil {
 			return nil, fault.Newf(fault.Invalid, "The arguments are not valid JSON: %v.", err).Hintf("Mend them and call again.")
@@ -33,6 +38,22 @@ func (s *schema) parse(raw []byte) (arguments, error) {
 		return nil, err
 	}
 	return value.(map[string]any), nil
+}
+
+// maxValues bounds the parts of a call's arguments, since each takes far more memory than its JSON.
+const maxValues = 200_000
+
+func tooManyValues(raw []byte) bool {
+	if len(raw) <= maxValues {
+		return false
+	}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(raw))
+	for range maxValues {
+		if _, err := decoder.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *schema) conform(value any, where string) (any, error) {
@@ -74,7 +95,7 @@ func (s *schema) unquote(text, where string) any {
 		text = strings.ToLower(text)
 	}
 	var value any
-	if json.Unmarshal([]byte(text), &value) == nil && value != nil {
+	if raw := []byte(text); !tooManyValues(raw) && json.Unmarshal(raw, &value) == nil && value != nil {
 		return value
 	}
 	// "a.txt" in a list of files can only mean {"path": "a.txt"}.

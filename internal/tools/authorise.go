@@ -9,6 +9,7 @@ import (
 	"arenabridge/internal/access"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/memory"
 )
 
 // authorise is the first layer. It passes on a call that its grant may make
@@ -22,6 +23,9 @@ func (c *call) authorise(ctx context.Context) Result {
 		return c.record(result)
 	}
 	t := table[i]
+	if err := c.claim.Grow(ctx, argumentCost*int64(len(c.request.Arguments))); err != nil {
+		return c.record(failure(err))
+	}
 	args, err := t.schema.parse(c.request.Arguments)
 	if err = cmp.Or(permit(c.grant, t), err); err != nil {
 		if path, ok := args["path"].(string); ok {
@@ -37,7 +41,10 @@ func (c *call) run(ctx context.Context, t tool, args arguments) Result {
 	if err := c.Mask.Refresh(ctx); err != nil {
 		return c.record(failure(err))
 	}
+	ctx, lasting := memory.NewContext(ctx, c.claim), c.Mask
+	c.Mask = lasting.Until(ctx)
 	result, err := t.run(ctx, c, args)
+	c.Mask = lasting
 	if err != nil {
 		result = failure(err)
 	}

@@ -57,6 +57,10 @@ func (r Result) waiting(args arguments) Result {
 }
 
 func (c *call) await(ctx context.Context, f follow) Result {
+	if f.wait > 0 {
+		c.claim.Release()
+	}
+	whole := ctx
 	ctx, cancel := context.WithTimeout(ctx, f.wait)
 	defer cancel()
 	ctx, stop := c.gate.UntilMessage(ctx, c.grant)
@@ -71,7 +75,7 @@ func (c *call) await(ctx context.Context, f follow) Result {
 	var result Result
 	switch view.Kind {
 	case action.KindPatch:
-		result, err = c.patchAnswer(view, f)
+		result, err = c.patchAnswer(whole, view, f)
 	case action.KindCommand:
 		result, err = c.commandAnswer(ctx, view, f)
 	case action.KindInput:

@@ -76,7 +76,7 @@ func (c *call) loadIfHarmless(ctx context.Context, from source) ([]byte, error) 
 		return request.Data, nil
 	} else if err := check(from.path, request.Data); err != nil {
 		return nil, err
-	} else if err := document.Unpack(request, check); err != nil {
+	} else if err := document.Unpack(ctx, request, check); err != nil {
 		return nil, err
 	}
 	var words document.Content

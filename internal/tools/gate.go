@@ -29,6 +29,7 @@ import (
 	"arenabridge/internal/extension/skills"
 	"arenabridge/internal/extension/tasks"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/platform/notify"
 	"arenabridge/internal/workspace"
 	"arenabridge/internal/workspace/document"
@@ -56,6 +57,7 @@ type Parts struct {
 	Documents   *document.Converter
 	Git         *git.Client
 	Commits     *commit.Queue
+	Memory      *memory.Budget
 }
 
 // A Gate serves one workspace's tools.
@@ -76,6 +78,8 @@ type Request struct {
 	IdempotencyKey string
 	// Connection, if set, ends when an answer can no longer reach the caller, cancelled or not.
 	Connection context.Context
+	// Consumed, if set, is called once the gate no longer holds the arguments.
+	Consumed func()
 }
 
 // A call is a Request on its way through the gate.
@@ -85,6 +89,9 @@ type call struct {
 	request Request
 	grant   *access.Grant
 	session *session
+	claim   *memory.Claim
+	// Mask is the workspace's, and gives up when the call's work ends.
+	Mask    *mask.Masker
 	attempt *attempt // nil without an idempotency key
 	// fingerprint lets an identical call join this one's action. It is ""
 	// under an idempotency key, where the key alone says what is a repeat.
@@ -117,11 +124,13 @@ func (g *Gate) Call(ctx context.Context, request Request) Result {
 	c := &call{
 		Parts: &g.parts, gate: g, request: request, grant: request.Grant,
 		session: g.sessions.of(request.Grant), audit: ledger.Details{Tool: request.Tool},
+		claim: g.parts.Memory.Claim(memoryPatience), Mask: g.parts.Mask.Until(request.Grant.Context()),
 	}
 	if !c.session.enter() {
 		return c.release(c.record(failure(errBusy)))
 	}
 	defer c.session.leave()
+	defer c.claim.Release()
 	return c.release(c.deliver(ctx, c.answer(ctx)))
 }
 
@@ -132,6 +141,9 @@ func (c *call) answer(ctx context.Context) Result {
 	defer context.AfterFunc(c.grant.Context(), cancel)()
 
 	result := c.authorise(live)
+	if c.request.Arguments = nil; c.request.Consumed != nil {
+		c.request.Consumed()
+	}
 	if f := result.follow; f != nil {
 		result, c.awaited = c.await(ctx, *f), true
 		if ctx.Err() != nil && f.started && c.request.IdempotencyKey == "" {

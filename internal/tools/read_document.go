@@ -7,6 +7,7 @@ import (
 
 	"arenabridge/internal/change/edit"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/workspace"
 	"arenabridge/internal/workspace/document"
 )
@@ -26,6 +27,9 @@ func (s source) load(ctx context.Context) (request document.Request, err error) 
 	if size := s.file.Stamp.Size; size > document.MaxSize {
 		return request, fault.Newf(fault.TooLarge, "%s has %d MiB, and the limit for anything but plain text is %d MiB.", s, size>>20, document.MaxSize>>20).
 			Hintf("Ask the operator for a smaller copy.")
+	}
+	if err := memory.Reserve(ctx, documentCost*s.file.Stamp.Size); err != nil {
+		return request, err
 	}
 	request.Data, err = s.file.Bytes(ctx, 0, document.MaxSize)
 	return request, err

@@ -4,13 +4,25 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/idempotency"
 )
 
-const maxInFlight = 32
+const (
+	maxInFlight = 32
+	// memoryPatience is how long a call waits for memory before it is told to try again.
+	memoryPatience = 5 * time.Second
+)
+
+// About how many bytes of memory each byte takes on its way through a call.
+const (
+	argumentCost = 8
+	diffCost     = 8 // of a stored one that is shown
+	documentCost = 4
+)
 
 var errBusy = fault.Newf(fault.Busy, "This grant already has %d calls in flight, which is the limit.", maxInFlight).
 	Hintf("Let some finish, then call again.")

@@ -146,7 +146,7 @@ func (c *call) applyPreview(args applyArgs) (Result, error) {
 	return follow{id: view.ID, wait: args.duration()}.result()
 }
 
-func (c *call) patchAnswer(view action.View, f follow) (Result, error) {
+func (c *call) patchAnswer(ctx context.Context, view action.View, f follow) (Result, error) {
 	detail, err := edit.DetailOf(view)
 	if err != nil {
 		return Result{}, err
@@ -169,9 +169,20 @@ func (c *call) patchAnswer(view action.View, f follow) (Result, error) {
 		result.Content = result.Content.With(amendment...)
 		return result, err
 	}
+	size, err := c.Actions.BodySize(view.ID)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := c.claim.Grow(ctx, diffCost*size); err != nil {
+		result.Content = result.Content.With(Part{Text: "[ArenaBridge is too busy to show the diff. In 5 seconds, call apply_patch with patch_id " + view.ID + " and preview.]"})
+		return result, nil //nolint:nilerr // the patch itself stands
+	}
 	diffs, err := c.Edits.Diffs(view)
 	if err != nil {
 		return Result{}, err
+	} else if diffs == nil {
+		result.Content = result.Content.With(Part{Text: "[Its diff is no longer kept.]"})
+		return result, nil
 	}
 	texts := make([]string, len(diffs))
 	for i, diff := range diffs {

@@ -55,6 +55,9 @@ var readFiles = define(tool{
 	var lastErr error
 	budget, images, truncated := maxText-readReserve, 0, false
 	for i, file := range args.Files {
+		if err := ctx.Err(); err != nil {
+			return Result{}, err
+		}
 		if budget < readReserve || images >= maxImages {
 			truncated = true
 			content = append(content, Part{Text: fmt.Sprintf("[The reply is full. Not read: the last %d of your files, from %.200q on. Ask for them again.]", len(args.Files)-i, c.hide(file.Path))})

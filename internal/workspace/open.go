@@ -154,6 +154,23 @@ func (w *Workspace) Load(name string) (File, error) {
 	return file, nil
 }
 
+// LoadSize returns how many bytes [Workspace.Load] would read.
+func (w *Workspace) LoadSize(name string) int64 {
+	path, err := w.Resolve(name)
+	if err != nil {
+		return 0
+	}
+	file, err := w.OpenFile(path)
+	if err != nil {
+		return 0
+	}
+	defer func() { _ = file.Close() }()
+	if file.Stamp.Size > MaxEditSize {
+		return 0
+	}
+	return file.Stamp.Size
+}
+
 func (w *Workspace) openTarget(found target) (*Reader, error) {
 	if found.kind != 0 {
 		return nil, notFile(found.path, found.kind)

@@ -23,7 +23,8 @@ const (
 func (w *Workspace) Missing(name string) error {
 	missing := errNoSuchName.With("name", name)
 	if rel, err := w.Resolve(name); err == nil {
-		if near := w.nearMisses(rel); len(near) > 0 {
+		var near []string
+		if w.hints.spend(func() { near = w.nearMisses(rel) }); len(near) > 0 {
 			return missing.Hintf("Did you mean %s?", strings.Join(near, " or "))
 		}
 	}

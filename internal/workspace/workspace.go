@@ -48,6 +48,7 @@ type Workspace struct {
 	rules atomic.Pointer[rules]
 
 	indexes indexCache
+	hints   hintBudget
 }
 
 // Open opens the folder dir, which may be a link to one.

@@ -43,6 +43,7 @@ func (s *Server) answer(ctx context.Context, r *http.Request, msg *message) *rep
 	defer context.AfterFunc(s.life, cancel)()
 
 	current := &exchange{work: work, request: tools.Request{Grant: grant, IdempotencyKey: r.Header.Get("Idempotency-Key"), Connection: r.Context()}}
+	current.request.Arguments, current.request.Consumed, msg.arguments = msg.arguments, msg.free, nil
 	header := r.Header.Clone()
 	header.Del(mcp.HeaderLastEventID) // the specification says to ignore it, and mcp-go refuses it
 	answer := newReply(http.StatusOK)
@@ -67,7 +68,7 @@ func newLibrary(gate Gate, version string) *server.StreamableHTTPServer {
 	})
 	hooks.AddBeforeCallTool(func(ctx context.Context, _ any, call *mcp.CallToolRequest) {
 		request := &exchangeIn(ctx).request
-		request.Tool, request.Arguments = call.Params.Name, call.Params.RawArguments
+		request.Tool = call.Params.Name
 		call.Params.Name = anyTool
 	})
 	library := server.NewMCPServer("arenabridge", version,
@@ -78,7 +79,9 @@ func newLibrary(gate Gate, version string) *server.StreamableHTTPServer {
 	)
 	library.AddTool(mcp.NewTool(anyTool), func(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		current := exchangeIn(ctx)
-		return present(gate.Call(current.work, current.request))
+		request := current.request
+		current.request.Arguments = nil // the gate lets go of them before it waits
+		return present(gate.Call(current.work, request))
 	})
 	return server.NewStreamableHTTPServer(library,
 		server.WithStateLess(true),

@@ -30,7 +30,9 @@ type message struct {
 		} `json:"_meta"`
 	} `json:"params"`
 
-	raw []byte
+	raw       []byte // with {} for its arguments
+	arguments []byte
+	free      func() // if set, says that the arguments are no longer held
 }
 
 // parse reads a message strictly. A repeated member could mean one thing here
@@ -51,6 +53,13 @@ func parse(body []byte) (*message, *reply) {
 		// That covers responses too: this server asks nothing of a client.
 		return nil, refuse(http.StatusBadRequest, msg.ID, mcp.INVALID_REQUEST,
 			`Send a JSON-RPC request or notification, with "jsonrpc": "2.0" and a "method".`)
+	}
+	if msg.Method == mcp.MethodToolsCall {
+		msg.raw, msg.arguments = cutArguments(body)
+	}
+	if len(msg.raw) > maxEnvelope {
+		return nil, refuse(http.StatusRequestEntityTooLarge, msg.ID, mcp.INVALID_REQUEST,
+			"Apart from a tool's arguments, a message may hold %d KiB. Send less.", maxEnvelope>>10)
 	}
 	return msg, nil
 }

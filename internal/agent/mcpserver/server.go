@@ -16,13 +16,13 @@ package mcpserver
 
 import (
 	"context"
-	"errors"
-	"io"
 	"mime"
 	"net/http"
+	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+	"golang.org/x/sync/semaphore"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/tools"
@@ -38,6 +38,7 @@ type Gate interface {
 type Server struct {
 	library  *server.StreamableHTTPServer
 	sessions sessions
+	bodies   *semaphore.Weighted // the bytes of large requests
 	life     context.Context
 	end      context.CancelFunc
 }
@@ -45,7 +46,7 @@ type Server struct {
 // New returns a Server for gate's tools, which reports version as its own.
 func New(gate Gate, version string) *Server {
 	life, end := context.WithCancel(context.Background())
-	return &Server{library: newLibrary(gate, version), life: life, end: end}
+	return &Server{library: newLibrary(gate, version), bodies: semaphore.NewWeighted(maxBodies), life: life, end: end}
 }
 
 // Close cancels the calls in flight and refuses further requests.
@@ -53,17 +54,17 @@ func (s *Server) Close() { s.end() }
 
 // ServeHTTP answers one MCP request.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	s.route(r).send(w)
+	s.route(w, r).send(w)
 }
 
-func (s *Server) route(r *http.Request) *reply {
+func (s *Server) route(w http.ResponseWriter, r *http.Request) *reply {
 	switch {
 	case access.FromContext(r.Context()) == nil:
 		return refuse(http.StatusUnauthorized, nil, mcp.INVALID_REQUEST, "This request has no grant. Pair first.")
 	case s.life.Err() != nil:
 		return refuse(http.StatusServiceUnavailable, nil, mcp.INTERNAL_ERROR, "This workspace has been closed. Connect again.")
 	case r.Method == http.MethodPost:
-		return s.post(r)
+		return s.post(w, r)
 	case r.Method == http.MethodDelete && !mcp.IsModernProtocol(r.Header.Get(mcp.HeaderProtocolVersion)):
 		return s.endSession(r)
 	}
@@ -73,24 +74,24 @@ func (s *Server) route(r *http.Request) *reply {
 	return refusal
 }
 
-func (s *Server) post(r *http.Request) *reply {
+func (s *Server) post(w http.ResponseWriter, r *http.Request) *reply {
 	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "application/json" {
 		return refuse(http.StatusUnsupportedMediaType, nil, mcp.INVALID_REQUEST, "Send Content-Type: application/json.")
 	}
-	body, err := io.ReadAll(r.Body)
-	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return refuse(http.StatusRequestEntityTooLarge, nil, mcp.INVALID_REQUEST,
-			"The request is over the limit of %d MiB. Send it in smaller parts.", tooLarge.Limit>>20)
-	} else if err != nil {
-		return refuse(http.StatusBadRequest, nil, mcp.PARSE_ERROR, "The request was cut short: %v. Send it again.", err)
+	body, free, refusal := s.readBody(w, r)
+	free = sync.OnceFunc(free)
+	defer free()
+	if refusal != nil {
+		return refusal
 	}
 	if isBatch(body) {
 		return s.batch(r, body)
 	}
 	msg, refusal := parse(body)
-	switch {
-	case refusal != nil:
+	if refusal != nil {
 		return refusal
+	}
+	switch msg.free = free; {
 	case msg.isModern(r.Header):
 		return s.modern(r, msg)
 	case msg.Method == mcp.MethodInitialize && msg.isRequest():

@@ -24,7 +24,7 @@ func (r *reading) planMasked(ctx context.Context, request Request) (patch.Plan, 
 	if err != nil {
 		return patch.Plan{}, err
 	}
-	m := &maskedFiles{reading: r, masker: request.Mask, charset: named, views: map[string]mask.View{}}
+	m := &maskedFiles{reading: r, masker: request.Mask.Until(ctx), charset: named, views: map[string]mask.View{}}
 	planned, err := request.Patch.Through(m).Plan(ctx, r.load, request.Encoding)
 	planned.Notes = append(planned.Notes, m.notes...)
 	return planned, err

@@ -12,6 +12,7 @@ import (
 	"arenabridge/internal/change"
 	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/workspace"
 )
 
@@ -36,6 +37,7 @@ type reading struct {
 	allSensitive bool
 	ws           *workspace.Workspace
 	disk         *sync.RWMutex
+	reserve      func(bytes int64) error   // waits for memory
 	files        map[string]workspace.File // by real path
 	basis        map[string]version
 	links        map[string]string // real path to the link by which the patch named it
@@ -49,6 +51,9 @@ func (r *reading) refuse(name string, err error) error {
 }
 
 func (r *reading) load(name string) (patch.File, error) {
+	if err := r.reserve(patch.MemoryCost * r.ws.LoadSize(name)); err != nil {
+		return patch.File{}, err
+	}
 	r.disk.RLock()
 	file, err := r.ws.Load(name)
 	r.disk.RUnlock()
@@ -87,12 +92,18 @@ func (e *PlanError) Unwrap() error { return e.Err }
 // plan computes a request on the files as they are now. If earlier is set, its
 // changes are made in them instead.
 func (q *Queue) plan(ctx context.Context, p *draft, request Request, earlier *revision) (*revision, error) {
+	if memory.FromContext(ctx) == nil { // no call waits for this, so it can wait for room
+		claim := q.memory.Claim(0)
+		defer claim.Release()
+		ctx = memory.NewContext(ctx, claim)
+	}
 	done, err := q.admit(ctx, p.grant)
 	if err != nil {
 		return nil, err
 	}
 	defer done()
 	r := &reading{allSensitive: p.Sensitive, ws: q.ws, disk: &q.disk, files: map[string]workspace.File{}, basis: map[string]version{}, links: map[string]string{}}
+	r.reserve = func(bytes int64) error { return memory.Reserve(ctx, bytes) }
 	var planned patch.Plan
 	if earlier == nil {
 		planned, err = r.planMasked(ctx, p.Request)
@@ -101,6 +112,9 @@ func (q *Queue) plan(ctx context.Context, p *draft, request Request, earlier *re
 	}
 	if missing, ok := errors.AsType[*patch.MissingError](err); ok {
 		err = r.refuse(missing.Name, q.ws.Missing(missing.Name))
+	}
+	if err != nil && ctx.Err() != nil {
+		err = patch.ErrAbandoned
 	}
 	if err == nil {
 		err = q.review(&draft{Request: request, grant: p.grant}, &planned, r)
@@ -134,6 +148,9 @@ func (q *Queue) plan(ctx context.Context, p *draft, request Request, earlier *re
 
 // admit waits until a grant may compute another patch.
 func (q *Queue) admit(ctx context.Context, grant *access.Grant) (done func(), err error) {
+	if memory.FromContext(ctx).Large() { // those ahead of it may be waiting for its memory
+		return func() {}, nil
+	}
 	stored, known := q.planning.LoadOrStore(grant, make(chan struct{}, maxPlanning))
 	if !known {
 		context.AfterFunc(grant.Context(), func() { q.planning.Delete(grant) })

@@ -20,16 +20,17 @@ import (
 	"arenabridge/internal/change/history"
 	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/platform/notify"
 	"arenabridge/internal/workspace"
 	"arenabridge/internal/workspace/mask"
 )
 
-// maxHeld bounds the bytes, before and after, of one grant's waiting patches.
-const maxHeld = 64 << 20
+// The waiting patches of all grants may hold maxHeld bytes. So that one can't shut the others out, each may always hold assured.
+const maxHeld, assured = 64 << 20, 1 << 20
 
 var (
-	errTooMuchWaiting = fault.Newf(fault.Busy, "Your waiting patches would hold over 64 MiB of files, which is the limit.").
+	errTooMuchWaiting = fault.Newf(fault.Busy, "The waiting patches would hold over 64 MiB, which is the limit.").
 				Hintf("Wait for the operator to decide some, or withdraw some with cancel_action.")
 	errSuperseded = fault.Define(fault.Conflict, "edit.superseded",
 		"Its files were changed while it waited, and the agent has proposed it anew. Nothing was written.", "Decide on the new one.")
@@ -41,6 +42,7 @@ type Queue struct {
 	history *history.History
 	actions *action.Engine
 	changes *notify.Hub
+	memory  *memory.Budget
 	reads   readLog
 	lineage lineage
 
@@ -95,8 +97,8 @@ type Request struct {
 }
 
 // Open returns a queue whose patches are written into a history.
-func Open(past *history.History, ws *workspace.Workspace, actions *action.Engine, changes *notify.Hub) *Queue {
-	q := &Queue{ws: ws, history: past, actions: actions, changes: changes, open: map[string]*draft{}, reads: readLog{byGrant: map[string]map[string]knowledge{}}}
+func Open(past *history.History, ws *workspace.Workspace, actions *action.Engine, changes *notify.Hub, budget *memory.Budget) *Queue {
+	q := &Queue{ws: ws, history: past, actions: actions, changes: changes, memory: budget, open: map[string]*draft{}, reads: readLog{byGrant: map[string]map[string]knowledge{}}}
 	// Without a watcher, a stale patch is still marked whenever it is shown, and refused at the write.
 	q.watcher, _ = ws.Watch(func() { changes.Publish(notify.Actions) })
 	return q
@@ -154,19 +156,20 @@ func (q *Queue) Propose(ctx context.Context, grant *access.Grant, request Reques
 }
 
 // makeRoom ends a stale twin of p, which p would otherwise join and share the
-// fate of, and refuses p if its grant holds too much memory already.
+// fate of, and refuses p if the queue holds too much memory already.
 func (q *Queue) makeRoom(p *draft) error {
 	if err := q.history.RoomFor(p.set); err != nil {
 		return err
 	}
-	held := 0
+	held, own := 0, p.size()
 	var twins []string
 	q.mu.Lock()
 	for id, other := range q.open {
 		switch {
 		case other.grant != p.grant:
-		case p.Fingerprint == "" || other.Fingerprint != p.Fingerprint:
 			held += other.size()
+		case p.Fingerprint == "" || other.Fingerprint != p.Fingerprint:
+			held, own = held+other.size(), own+other.size()
 		case other.absorbed || len(q.lineage.foreign(other.basis, p.basis)) > 0:
 			twins = append(twins, id)
 		}
@@ -175,7 +178,7 @@ func (q *Queue) makeRoom(p *draft) error {
 	for _, id := range twins {
 		q.actions.Abort(id, action.Failure(errSuperseded))
 	}
-	if held > 0 && held+p.size() > maxHeld {
+	if held > 0 && own > assured && held+p.size() > maxHeld && p.grant.Tier.Includes(access.TierCode) {
 		return errTooMuchWaiting
 	}
 	return nil

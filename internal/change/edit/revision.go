@@ -24,9 +24,13 @@ type revision struct {
 	absorbed bool // someone else has changed its files since it was proposed
 }
 
+// size returns about how much memory a waiting revision holds.
 func (v *revision) size() (bytes int) {
 	for _, f := range v.set {
 		bytes += int(f.Before.Size + f.After.Size)
+	}
+	for _, d := range v.diffs {
+		bytes += 2 * d.Weight() // the request has the same lines
 	}
 	return bytes
 }

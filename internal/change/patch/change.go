@@ -2,6 +2,9 @@ package patch
 
 import "arenabridge/internal/change"
 
+// maxDeletedShown bounds the bytes of deleted files whose lines one patch shows.
+const maxDeletedShown = 2 << 20
+
 // diffs tells the story of a set: which file came from where, and what is lost.
 func (p *planner) diffs(set change.Set) ([]change.Diff, error) {
 	written := map[*slot]bool{}
@@ -9,6 +12,7 @@ func (p *planner) diffs(set change.Set) ([]change.Diff, error) {
 		written[p.slots[f.Path]] = true
 	}
 	var diffs []change.Diff
+	deleted, lines := int64(0), 0
 	for _, f := range set {
 		s := p.slots[f.Path]
 		if s.original != nil && s.original != s.now && s.original.survives() && written[s.original.home] {
@@ -21,7 +25,12 @@ func (p *planner) diffs(set change.Set) ([]change.Diff, error) {
 		var diff change.Diff
 		var err error
 		switch {
-		case s.now == nil || s.now.origin == s && !s.now.recreated:
+		case s.now == nil && deleted+f.Before.Size > maxDeletedShown:
+			diff, err = style.CountDeleted(f)
+		case s.now == nil:
+			diff, err = style.Compare(f)
+			deleted += f.Before.Size
+		case s.now.origin == s && !s.now.recreated:
 			diff, err = style.Compare(f)
 		case s.now.origin == nil || s.now.origin == s:
 			diff, err = style.Compare(f)
@@ -33,7 +42,16 @@ func (p *planner) diffs(set change.Set) ([]change.Diff, error) {
 		if err != nil {
 			return nil, err
 		}
+		if len(diff.Hunks) > 0 {
+			lines += diff.Added + diff.Removed
+		}
+		if lines > change.MaxLines {
+			return nil, change.ErrTooManyLines
+		}
 		diffs = append(diffs, diff)
+		if size := f.Before.Size + f.After.Size; size > maxDeletedShown {
+			change.LimitTexts(diffs) // before the next file's are made
+		}
 	}
 	return diffs, nil
 }

@@ -3,6 +3,9 @@ package patch
 import (
 	"slices"
 	"strings"
+
+	"arenabridge/internal/change"
+	"arenabridge/internal/platform/fault"
 )
 
 // A sheet is a document seen as lines.
@@ -13,6 +16,15 @@ type sheet struct {
 	separator string   // LF, or CR if a lone CR ends a line too
 	usual     string   // the commonest ending
 	indexes   [len(likenesses)]map[string][]int
+}
+
+// checkLines refuses to split a text of d's into more lines than there is memory for.
+func (d document) checkLines(text string) error {
+	if max(strings.Count(text, "\n"), strings.Count(text, "\r")) <= change.MaxLines {
+		return nil
+	}
+	return fault.Newf(fault.TooLarge, "%s has, or would have, over %d lines, which is too many to match one by one.", d.path, change.MaxLines).
+		Hintf("Change it with edit_files, and copy old_string exactly.")
 }
 
 // newSheet splits d's text from offset start on.

@@ -8,6 +8,7 @@ import (
 	"arenabridge/internal/change"
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/memory"
 )
 
 // A File is the state of one path.
@@ -52,6 +53,16 @@ const (
 	looseCost  = 16 // splitting and indexing a file, for each byte
 )
 
+const (
+	// MaxBytes bounds one patch's files, before and after together.
+	MaxBytes = 64 << 20
+	// MemoryCost is about how much memory each of those bytes takes while the patch is computed.
+	MemoryCost = 4
+)
+
+var errTooManyBytes = fault.Newf(fault.TooLarge, "The patch's files hold over %d MiB, before and after together.", MaxBytes>>20).
+	Hintf("Split it into smaller patches.")
+
 // ErrAbandoned is the error of a plan whose context ended first.
 var ErrAbandoned = fault.Newf(fault.Unavailable, "The call or its grant ended before the patch was computed, so nothing was proposed.").
 	Hintf("Send it again if you still want it.")
@@ -64,6 +75,7 @@ type planner struct {
 	charset charset.Charset
 	notes   []*fault.Notice
 	work    int64
+	written int64 // the most that the new contents have come to
 }
 
 // Plan computes the patch's result. load maps a name as the patch spells it to
@@ -86,6 +98,9 @@ func (p Patch) Plan(ctx context.Context, load func(name string) (File, error), e
 		if err := pl.play(st); err != nil {
 			return Plan{}, err
 		}
+		if err := pl.weigh(ctx); err != nil {
+			return Plan{}, err
+		}
 	}
 	if err := mask.restore(pl.tree); err != nil {
 		return Plan{}, err
@@ -100,6 +115,24 @@ func (p Patch) Plan(ctx context.Context, load func(name string) (File, error), e
 	}
 	diffs, err := pl.diffs(set)
 	return Plan{Diffs: diffs, Set: set, Notes: pl.notes}, err
+}
+
+// weigh refuses new contents that are too large together, and waits for the memory to go on with them.
+func (p *planner) weigh(ctx context.Context) error {
+	var written int64
+	for _, s := range p.slots {
+		if s.now != nil && (s.now.edited || s.now.origin != s) {
+			written += int64(len(s.now.data))
+		}
+	}
+	if written <= p.written {
+		return nil
+	} else if *p.loaded+written > MaxBytes {
+		return errTooManyBytes
+	}
+	more := written - p.written
+	p.written = written
+	return memory.Reserve(ctx, MemoryCost*more)
 }
 
 func (p *planner) spend(count, cost int) error {

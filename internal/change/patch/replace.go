@@ -47,6 +47,9 @@ func (p *planner) replace(d document, separator string, edit Edit) ([]splice, er
 	found := occurrences(view.text, edit.Old, edit.All)
 	switch {
 	case len(found) == 0:
+		if err := d.checkLines(d.text); err != nil {
+			return nil, err
+		}
 		return p.replaceLoosely(newSheet(d, start, separator), edit)
 	case len(found) > 1 && !edit.All:
 		for i, at := range found {

@@ -2,6 +2,7 @@ package patch
 
 import (
 	"bytes"
+	"cmp"
 	"unicode/utf8"
 
 	"arenabridge/internal/platform/charset"
@@ -114,10 +115,13 @@ func (p *planner) splicesOf(d document, st step) ([]splice, error) {
 	case st.edit != nil:
 		return eitherWay(d.text, func(separator string) ([]splice, error) { return p.replace(d, separator, *st.edit) })
 	case len(st.hunks) > 0:
-		if err := p.spend(len(d.text), looseCost); err != nil {
+		if err := cmp.Or(d.checkLines(d.text), p.spend(len(d.text), looseCost)); err != nil {
 			return nil, err
 		}
 		return eitherWay(d.text, func(separator string) ([]splice, error) { return p.applyHunks(d, separator, st.hunks) })
+	}
+	if err := cmp.Or(d.checkLines(d.text), d.checkLines(st.content)); err != nil {
+		return nil, err
 	}
 	return rewriteText(d, st.content), nil
 }

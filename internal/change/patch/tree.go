@@ -18,10 +18,11 @@ type tree struct {
 	load   func(name string) (File, error)
 	byName map[string]*slot // as the patch spells it
 	slots  map[string]*slot // by canonical path
+	loaded *int64           // bytes
 }
 
 func newTree(load func(string) (File, error)) tree {
-	return tree{load: load, byName: map[string]*slot{}, slots: map[string]*slot{}}
+	return tree{load: load, byName: map[string]*slot{}, slots: map[string]*slot{}, loaded: new(int64)}
 }
 
 // loadSources refuses too many files before any is edited. The files that the
@@ -64,6 +65,9 @@ func (t tree) open(name string) (*slot, error) {
 	}
 	if len(file.Data) > MaxFileSize {
 		return nil, tooLarge(file.Path)
+	}
+	if *t.loaded += int64(len(file.Data)); *t.loaded > MaxBytes {
+		return nil, errTooManyBytes
 	}
 	t.byName[name] = t.slotOf(file)
 	return t.byName[name], nil

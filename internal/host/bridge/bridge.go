@@ -29,6 +29,7 @@ import (
 	"arenabridge/internal/extension/skills"
 	"arenabridge/internal/extension/tasks"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/platform/notify"
 	"arenabridge/internal/platform/proc"
 	"arenabridge/internal/platform/proxy"
@@ -143,7 +144,8 @@ func (b *Bridge) assemble() (err error) {
 	if err := b.History.Recover(func() map[string][]action.Warning { return command.Recover(b.planted, b.checkpoints) }); err != nil {
 		return err
 	}
-	b.Edits = edit.Open(b.History, b.Workspace, b.Actions, config.Changes)
+	budget := memory.NewBudget()
+	b.Edits = edit.Open(b.History, b.Workspace, b.Actions, config.Changes, budget)
 	b.Registry = access.NewRegistry(access.Config{
 		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes, OnEnd: b.Actions.CancelOwner,
 		File: b.privateFile(agentsFile), OnStart: func(grant *access.Grant) { b.Commands.Expect(grant) },
@@ -166,7 +168,7 @@ func (b *Bridge) assemble() (err error) {
 		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes,
 		Workspace: b.Workspace, Mask: b.Mask, Search: b.search, Actions: b.Actions, Edits: b.Edits, History: b.History, Commands: b.Commands,
 		Skills: config.Skills, Servers: config.Servers, Navigator: b.Navigator, Tasks: b.Tasks,
-		Documents: b.documents, Git: repositories, Commits: b.Commits,
+		Documents: b.documents, Git: repositories, Commits: b.Commits, Memory: budget,
 	})
 	b.runner = b.newRunner()
 	b.MCP = mcpserver.New(b.Gate, config.Version)

@@ -44,7 +44,7 @@ func (l *Listener) guard(next http.Handler) http.Handler {
 			refuse(w, fault.Newf(fault.Forbidden, "Requests from the web page %q are refused.", origins[0]).
 				Hintf("Call from a program that sends no Origin header."))
 		case r.ContentLength > MaxBody:
-			discard(w, r)
+			Discard(w, r)
 			refuse(w, errBodyTooLarge)
 		default:
 			r.Body = http.MaxBytesReader(w, r.Body, MaxBody)
@@ -53,9 +53,9 @@ func (l *Listener) guard(next http.Handler) http.Handler {
 	})
 }
 
-// discard reads on, briefly, through a body that is too large. Most clients
+// Discard reads on, briefly, through a body that is refused. Most clients
 // send it all before they listen, and would see a broken pipe in place of our answer.
-func discard(w http.ResponseWriter, r *http.Request) {
+func Discard(w http.ResponseWriter, r *http.Request) {
 	if r.Header.Get("Expect") != "" {
 		return
 	}

@@ -21,6 +21,12 @@ func (l *Ledger) Blob(key string) (data []byte, err error) {
 	return data, err
 }
 
+// BlobSize returns the length of what [Ledger.Blob] would, without reading it.
+func (l *Ledger) BlobSize(key string) (bytes int64, err error) {
+	err = l.DB.QueryRow("SELECT coalesce(sum(length(data)), 0) FROM blobs WHERE key = ?", key).Scan(&bytes)
+	return bytes, err
+}
+
 // PruneBlobs removes the blobs older than maxAge, and the oldest of the rest
 // until they fit in maxBytes. It spares the last hour's, which may belong to
 // an action that is still waiting.

@@ -26,7 +26,7 @@ func init() {
 		{"output in a wrong encoding", "workspace/mask/output.go", "s.form == narrow", "false", "tools TestNoEncodingDisguisesASecretInOutput"},
 		{"a typed password", "platform/proc/echo_unix.go", "hides = err == nil &&", "hides = false && err == nil &&", records},
 		{"events are masked", "platform/ledger/event.go", `mask.Record(charset.Clip(text, limit+unmaskedRoom, ""))`, "text", records},
-		{"actions are masked", "action/store.go", "range masked {", "range attached {", records},
+		{"actions are masked", "action/store.go", "key, b.masked)", "key, b.whole)", records},
 		{"copies of secret files", "workspace/secret_names.go", "if !mayBeCopy(name) {", "if true {", "workspace TestCredentialFilesAndTheirCopiesAreSecret"},
 	}...)
 }

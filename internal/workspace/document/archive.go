@@ -7,6 +7,7 @@ import (
 	"compress/bzip2"
 	"compress/gzip"
 	"compress/zlib"
+	"context"
 	"errors"
 	"io"
 	"path"
@@ -14,6 +15,7 @@ import (
 	"strings"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/memory"
 )
 
 // KindInside is [KindOf] for a whole file, and knows an Office file under any name.
@@ -41,14 +43,16 @@ var sealed = []string{"\xfd7zXZ\x00", "\x28\xb5\x2f\xfd", "\x04\x22\x4d\x18", "7
 // files in those. It is for finding secrets, so it passes what it can of a damaged
 // one, and nothing of any other kind of file. It refuses an archive that
 // it can't open, and more than MaxSize bytes in all.
-func Unpack(request Request, visit func(name string, data []byte) error) error {
+func Unpack(ctx context.Context, request Request, visit func(name string, data []byte) error) error {
 	u := unpacking{request: request, visit: visit, room: MaxSize}
+	u.read = func(packed io.Reader) ([]byte, error) { return memory.ReadAll(ctx, packed, 3) }
 	return u.open(request.Data, 0)
 }
 
 type unpacking struct {
 	request Request
 	visit   func(name string, data []byte) error
+	read    func(io.Reader) ([]byte, error) // waits for memory
 	room    int64
 }
 
@@ -100,7 +104,10 @@ func (u *unpacking) openZip(data []byte, depth int) error {
 }
 
 func (u *unpacking) take(name string, packed io.Reader, depth int) error {
-	data, _ := io.ReadAll(io.LimitReader(packed, u.room+1))
+	data, err := u.read(io.LimitReader(packed, u.room+1))
+	if errors.Is(err, memory.ErrBusy) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err // any other says that it is damaged
+	}
 	if u.room -= int64(len(data)); u.room < 0 {
 		return u.request.TooLarge("it unpacks to more than can be checked for secrets")
 	}

@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,12 +13,14 @@ import (
 	"sync"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/platform/proc"
 )
 
 const (
 	maxOutput    = 16 << 20
 	maxComplaint = 1 << 20
+	outputCost   = 6 // the memory that a byte of it takes, until it is an answer
 )
 
 // inert returns the options and the variables that keep git from running what
@@ -88,7 +91,7 @@ func (r *repository) run(ctx context.Context, c command) (output, error) {
 		return output{}, cmp.Or(context.Cause(ctx), err)
 	}
 	defer tree.Close()
-	var text, complaint strings.Builder
+	var complaint strings.Builder
 	var streams sync.WaitGroup
 	// A broken pipe shows in the exit code.
 	streams.Go(func() {
@@ -101,17 +104,21 @@ func (r *repository) run(ctx context.Context, c command) (output, error) {
 			_ = tree.Stdin.Close()
 		})
 	}
-	_, err = io.CopyN(&text, tree.Stdout, int64(cmp.Or(c.limit, maxOutput))+1)
-	cut := err == nil
-	if cut {
+	limit := cmp.Or(c.limit, maxOutput)
+	text, err := memory.ReadAll(ctx, io.LimitReader(tree.Stdout, int64(limit)+1), outputCost)
+	cut, busy := len(text) > limit, errors.Is(err, memory.ErrBusy)
+	if cut || busy {
 		tree.Kill()
 	}
 	exit := tree.Wait()
 	streams.Wait()
-	if exit.Killed && !cut {
+	if busy {
+		return output{}, err
+	}
+	if (exit.Killed || err != nil && ctx.Err() != nil) && !cut {
 		return output{}, context.Cause(ctx)
 	}
-	return output{text: text.String(), complaint: complaint.String(), code: exit.Code, cut: cut}, nil
+	return output{text: string(text), complaint: complaint.String(), code: exit.Code, cut: cut}, nil
 }
 
 // must runs a command that has to succeed, and returns all that it printed.

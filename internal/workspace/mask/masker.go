@@ -1,11 +1,13 @@
 package mask
 
 import (
+	"context"
 	"hash/maphash"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/workspace"
 )
 
@@ -17,7 +19,10 @@ type Masker struct {
 	key   Key
 	known *Known
 	ws    *workspace.Workspace // nil while no folder is open
-	state atomic.Pointer[state]
+	state *atomic.Pointer[state]
+
+	ended   func() error            // not nil once nobody wants the answer
+	reserve func(bytes int64) error // waits for memory
 }
 
 // A state is all that a Masker has gathered under one policy.
@@ -41,9 +46,20 @@ type findings struct {
 
 // New returns a Masker for a workspace, or with nil, for text that belongs to none.
 func New(key Key, known *Known, ws *workspace.Workspace) *Masker {
-	m := &Masker{key: key, known: known, ws: ws}
+	m := &Masker{key: key, known: known, ws: ws, state: new(atomic.Pointer[state]), ended: never}
+	m.reserve = func(int64) error { return nil }
 	m.Reset(nil)
 	return m
+}
+
+func never() error { return nil }
+
+// Until returns the same Masker for work that ends with ctx, and is charged to its claim on memory.
+// It then gives up a long scan, with ctx's error.
+func (m *Masker) Until(ctx context.Context) *Masker {
+	bound := *m
+	bound.ended, bound.reserve = ctx.Err, func(bytes int64) error { return memory.Reserve(ctx, bytes) }
+	return &bound
 }
 
 // Reset forgets what was gathered, as is due when the workspace's policy has
@@ -64,7 +80,7 @@ func (m *Masker) Version() uint64 {
 
 // Find returns the secrets in a text, in order.
 func (m *Masker) Find(text []byte) ([]Span, error) {
-	scanned, err := scanForms(text)
+	scanned, err := scanForms(text, m.ended)
 	if err != nil {
 		return nil, err
 	}
@@ -92,6 +108,11 @@ func (m *Masker) Quote(path, text string) (string, error) {
 	if m.ws.Exempt(path) {
 		return text, nil
 	}
+	if size := m.ws.LoadSize(path); size > pieceSize {
+		if err := m.reserve(2 * size); err != nil {
+			return "", err
+		}
+	}
 	var view View
 	if file, err := m.ws.Load(path); err == nil && file.Exists {
 		if view, err = m.View(file.Path, file.Data); err != nil {
@@ -115,7 +136,7 @@ func (m *Masker) findInFile(piece []byte) ([]Span, error) {
 	}
 	if !ok {
 		var err error
-		if found.scanned, err = scanForms(piece); err != nil {
+		if found.scanned, err = scanForms(piece, m.ended); err != nil {
 			return nil, err
 		}
 		for _, span := range found.scanned {
@@ -139,9 +160,9 @@ func (m *Masker) findInFile(piece []byte) ([]Span, error) {
 	return found.spans, nil
 }
 
-func scanForms(data []byte) (spans []Span, err error) {
+func scanForms(data []byte, ended func() error) (spans []Span, err error) {
 	for _, f := range formsOf(data) {
-		found, err := scan(f.project(data))
+		found, err := scan(f.project(data), ended)
 		if err != nil {
 			return nil, err
 		}

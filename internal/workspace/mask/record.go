@@ -29,9 +29,10 @@ var identifiers = strings.Fields("id kind status owner_id run_id terminal_id dig
 // scanned as the lines of one text, since a private key may be a list of lines.
 // Identifiers stay as they are, and so does an object whose path is exempt.
 func (m *Masker) RecordJSON(data []byte) ([]byte, error) {
-	var text []byte
-	var places, inText []Span // of each string, in data and in text
-	decoder := jsontext.NewDecoder(bytes.NewReader(data), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	text := make([]byte, 0, len(data))
+	type extent struct{ start, end, textStart, textEnd int32 } // of a string, in data and in text
+	var extents []extent
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	exemptDepth := 0 // of the object, if any, that tells of an exempt file
 	for name := ""; ; {
 		kind, count := decoder.StackIndex(decoder.StackDepth())
@@ -57,7 +58,7 @@ func (m *Masker) RecordJSON(data []byte) ([]byte, error) {
 		} else if exemptDepth == 0 && (kind != '{' || !slices.Contains(identifiers, name)) {
 			end, start := int(decoder.InputOffset()), len(text)
 			text, _ = jsontext.AppendUnquote(text, quoted) // an invalid byte becomes U+FFFD
-			places, inText = append(places, Span{Start: end - len(quoted), End: end}), append(inText, Span{Start: start, End: len(text)})
+			extents = append(extents, extent{int32(end - len(quoted)), int32(end), int32(start), int32(len(text))})
 			text = append(text, '\n')
 		}
 	}
@@ -65,11 +66,12 @@ func (m *Masker) RecordJSON(data []byte) ([]byte, error) {
 	if err != nil || len(spans) == 0 {
 		return data, err
 	}
-	for i, line := range inText {
-		quoted, _ := jsontext.AppendQuote(nil, Append(nil, text, spans, line.Start, line.End)) // it is valid by now
-		places[i].Mask = string(quoted)
+	masked, copied := make([]byte, 0, len(data)), int32(0)
+	for _, e := range extents {
+		masked, copied = append(masked, data[copied:e.start]...), e.end
+		masked, _ = jsontext.AppendQuote(masked, Append(nil, text, spans, int(e.textStart), int(e.textEnd))) // it is valid by now
 	}
-	return Append(nil, data, places, 0, len(data)), nil
+	return append(masked, data[copied:]...), nil
 }
 
 func (m *Masker) exemptQuoted(quoted []byte) bool {

@@ -32,7 +32,7 @@ var folded = func() (table [256]byte) {
 
 // scan finds what gives itself away by its shape or its setting. One pass over
 // the text picks out the few places that are worth a slower look.
-func scan(text []byte) ([]Span, error) {
+func scan(text []byte, ended func() error) ([]Span, error) {
 	s := scanning{text: text}
 	var last uint32 // the latest bytes, in lower case
 	run := 0        // how many of them could be part of a key
@@ -53,6 +53,9 @@ func scan(text []byte) ([]Span, error) {
 		s.consider(len(text)-run, len(text))
 	}
 	for _, stretch := range s.stretches {
+		if err := ended(); err != nil && len(text) > 2*Margin { // a short answer can still be given
+			return nil, err
+		}
 		keys, err := verdicts.keysIn(text[stretch.Start:stretch.End])
 		if err != nil {
 			return nil, err
@@ -148,7 +151,8 @@ func (s *scanning) consider(start, end int) {
 			}
 		}
 	}
-	if len(run) > maxStretch || !couldBeKey(run) {
+	// A table of long numbers would otherwise be shown to the rules line by line.
+	if len(run) > maxStretch || len(bytes.TrimLeft(run, "0123456789-")) == 0 || !couldBeKey(run) {
 		return
 	}
 	to := min(end+reachAfter, len(s.text))

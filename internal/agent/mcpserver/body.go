@@ -1,0 +1,76 @@
+package mcpserver
+
+import (
+	"bytes"
+	"context"
+	"encoding/json/jsontext"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"arenabridge/internal/platform/httpguard"
+	"arenabridge/internal/platform/memory"
+)
+
+const (
+	smallBody    = 64 << 10              // read without asking for room
+	maxBodies    = 3 * httpguard.MaxBody // of all the larger ones in hand
+	bodyPatience = 5 * time.Second
+	maxEnvelope  = 256 << 10 // a message without its tool's arguments
+)
+
+// readBody reads a request once there is room for it. The caller must call free when the bytes are no longer needed.
+func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, free func(), refusal *reply) {
+	body, err := io.ReadAll(io.LimitReader(r.Body, smallBody+1))
+	free = func() {}
+	if err == nil && len(body) > smallBody {
+		size := r.ContentLength
+		if size < 0 || size > httpguard.MaxBody {
+			size = httpguard.MaxBody
+		}
+		patience, cancel := context.WithTimeout(r.Context(), bodyPatience)
+		defer cancel()
+		if s.bodies.Acquire(patience, size) != nil {
+			httpguard.Discard(w, r)
+			refusal = refuse(http.StatusTooManyRequests, nil, mcp.INTERNAL_ERROR, "%v", memory.ErrBusy)
+			refusal.Header().Set("Retry-After", "5")
+			return nil, free, refusal
+		}
+		free = func() { s.bodies.Release(size) }
+		whole := bytes.NewBuffer(append(make([]byte, 0, size+bytes.MinRead), body...))
+		_, err = whole.ReadFrom(r.Body)
+		body = whole.Bytes()
+	}
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return nil, free, refuse(http.StatusRequestEntityTooLarge, nil, mcp.INVALID_REQUEST,
+			"The request is over the limit of %d MiB. Send it in smaller parts.", tooLarge.Limit>>20)
+	} else if err != nil {
+		return nil, free, refuse(http.StatusBadRequest, nil, mcp.PARSE_ERROR, "The request was cut short: %v. Send it again.", err)
+	}
+	return body, free, nil
+}
+
+// cutArguments splits a valid message into a tool's arguments and the rest.
+// mcp-go is shown only the rest, as it would make several copies of them.
+func cutArguments(body []byte) (envelope, arguments []byte) {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(body)) // it reads a Buffer in place
+	for {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return body, nil
+		}
+		if decoder.StackDepth() != 2 || token.Kind() != '"' || decoder.StackPointer() != "/params/arguments" {
+			continue
+		}
+		value, err := decoder.ReadValue()
+		if err != nil {
+			return body, nil
+		}
+		end := int(decoder.InputOffset())
+		return slices.Concat(body[:end-len(value)], []byte("{}"), body[end:]), body[end-len(value) : end]
+	}
+}

@@ -1,0 +1,20 @@
+package memory
+
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// heapTarget leaves room under 400 MB for the program's code and for SQLite, which Go doesn't count.
+const heapTarget = 224 << 20
+
+// Collect has the garbage collector work harder as the process nears its
+// bound, from now on. A fixed limit would have it run without pause in a project
+// whose search index alone is larger, so the limit follows what is really in use.
+func Collect() {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetMemoryLimit(max(heapTarget, int64(live[0].Value.Uint64())*5/4))
+	runtime.AddCleanup(new(*byte), func(struct{}) { Collect() }, struct{}{}) // after the next collection
+}
