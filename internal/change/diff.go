@@ -3,7 +3,6 @@ package change
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"arenabridge/internal/platform/charset"
@@ -54,25 +53,6 @@ type Diff struct {
 	Texts *Texts `json:"texts,omitzero"`
 	// Pictures are the two sides of an image, as far as there is room.
 	Pictures *Pictures `json:"pictures,omitzero"`
-}
-
-// Weight returns about how much memory the diff holds.
-func (d Diff) Weight() (bytes int) {
-	const perLine = 16
-	for _, hunk := range slices.Concat(d.Hunks, d.MovedHunks) {
-		for _, run := range hunk.Runs {
-			for _, line := range run.Lines {
-				bytes += perLine + len(line)
-			}
-		}
-	}
-	if d.Texts != nil {
-		bytes += len(d.Texts.Before) + len(d.Texts.After)
-	}
-	if d.Pictures != nil {
-		bytes += len(d.Pictures.Before) + len(d.Pictures.After)
-	}
-	return bytes
 }
 
 // Sizes are a file's lengths in bytes.

@@ -10,12 +10,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"arenabridge/internal/action"
-	"arenabridge/internal/host/bridge"
 	"arenabridge/internal/host/hosttest"
 	"arenabridge/internal/operator"
 	"arenabridge/internal/platform/fault"
@@ -95,9 +93,8 @@ func TestPruningSparesWhatAnUndoNeeds(t *testing.T) {
 	h, agent := startPOSIX(t, "open")
 	before := picture(t, h)
 	id, _ := ran(t, agent, "rm -r sub")
-	b, err := h.Bridge()
+	_, err := h.Operator.FreeStorage("undo")
 	hosttest.Check(t, err)
-	hosttest.Check(t, bridge.PruneUndo(h.StateDir, b, time.Hour, 1<<30))
 	takeBack(t, h, operator.UndoRequest{ID: id})
 	wantPicture(t, h, "after the undo", before)
 }

@@ -73,6 +73,7 @@ type Host struct {
 	closed    bool
 
 	stopped atomic.Bool
+	pruning sync.Mutex // one pruning at a time
 
 	mu      sync.Mutex
 	bridge  *bridge.Bridge
@@ -130,6 +131,7 @@ func (h *Host) start() (err error) {
 		return err
 	}
 	h.chores.Go(h.pruneHourly)
+	h.chores.Go(h.pruneAfterChanges)
 	return nil
 }
 

@@ -714,6 +714,7 @@ export interface Operator {
   ExemptFile(argument: string): Promise<void>;
   FileHistory(argument: string): Promise<LedgerFileHistory>;
   ForgetCommand(argument: string): Promise<void>;
+  FreeStorage(argument: string): Promise<Storage>;
   Grants(): Promise<Grant[] | null>;
   ImportServers(argument: ImportRequest): Promise<Import>;
   InspectSkill(argument: InstallRequest): Promise<SkillsPreview>;
@@ -774,6 +775,7 @@ export interface Operator {
   SkillsIn(argument: string): Promise<SkillsOffer[] | null>;
   Status(): Promise<Status>;
   Stop(): Promise<void>;
+  Storage(): Promise<Storage>;
   SurveySecrets(): Promise<BridgeSurvey>;
   TakeBack(argument: UndoRequest): Promise<Action[] | null>;
   Task(argument: string): Promise<Task>;
@@ -1099,6 +1101,19 @@ export interface Status {
   absent: number;
   move?: string;
   notices: FaultError[] | null;
+}
+
+export interface Storage {
+  path: string;
+  budget: number;
+  counted: number;
+  uses: StorageUse[] | null;
+}
+
+export interface StorageUse {
+  kind: string;
+  bytes: number;
+  freeable: number;
 }
 
 export interface Task {

@@ -17,6 +17,7 @@ import servers from './messages/servers';
 import settings from './messages/settings';
 import shell from './messages/shell';
 import skills from './messages/skills';
+import storage from './messages/storage';
 import tasks from './messages/tasks';
 import terms from './messages/terms';
 
@@ -37,6 +38,7 @@ export const messages = {
   ...controls,
   ...forms,
   ...guide,
+  ...storage,
   ...tasks,
   ...skills,
   ...models,

@@ -3,6 +3,7 @@
   import { draftOf } from './draft.svelte';
   import Field from './Field.svelte';
   import Form from './Form.svelte';
+  import Storage from './Storage.svelte';
 
   const draft = draftOf('retention');
   /** What isn't a whole number is sent as 0, which is refused with the range that is allowed. */
@@ -29,6 +30,7 @@
     </Field>
   {/each}
 </Form>
+<Storage />
 
 <style>
   input {

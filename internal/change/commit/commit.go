@@ -29,7 +29,7 @@ const OperatorID = "operator"
 const (
 	maxMessage = 16 << 10
 	// maxHeld bounds the file contents that waiting commits keep in memory.
-	maxHeld = 128 << 20
+	maxHeld = 48 << 20
 )
 
 var (

@@ -27,10 +27,10 @@ import (
 )
 
 // The waiting patches of all grants may hold maxHeld bytes. So that one can't shut the others out, each may always hold assured.
-const maxHeld, assured = 64 << 20, 1 << 20
+const maxHeld, assured = 80 << 20, 1 << 20
 
 var (
-	errTooMuchWaiting = fault.Newf(fault.Busy, "The waiting patches would hold over 64 MiB, which is the limit.").
+	errTooMuchWaiting = fault.Newf(fault.Busy, "The waiting patches would hold over 80 MiB of memory, which is the limit.").
 				Hintf("Wait for the operator to decide some, or withdraw some with cancel_action.")
 	errSuperseded = fault.Define(fault.Conflict, "edit.superseded",
 		"Its files were changed while it waited, and the agent has proposed it anew. Nothing was written.", "Decide on the new one.")

@@ -30,7 +30,27 @@ func (v *revision) size() (bytes int) {
 		bytes += int(f.Before.Size + f.After.Size)
 	}
 	for _, d := range v.diffs {
-		bytes += 2 * d.Weight() // the request has the same lines
+		bytes += sizeOfDiff(d)
+	}
+	return bytes
+}
+
+func sizeOfDiff(d change.Diff) (bytes int) {
+	const perLine = 16
+	for _, hunk := range slices.Concat(d.Hunks, d.MovedHunks) {
+		for _, run := range hunk.Runs {
+			for _, line := range run.Lines {
+				if bytes += perLine + len(line); run.Kind == change.Added {
+					bytes += len(line) // the request has it too
+				}
+			}
+		}
+	}
+	if d.Texts != nil {
+		bytes += len(d.Texts.Before) + len(d.Texts.After)
+	}
+	if d.Pictures != nil {
+		bytes += len(d.Pictures.Before) + len(d.Pictures.After)
 	}
 	return bytes
 }

@@ -55,7 +55,10 @@ func TestAPrunedPatchSaysSo(t *testing.T) {
 	h := hosttest.Start(t, files{"a.txt": "a\n"})
 	done := h.Approve(replace(h.Local(), "a.txt", "a", "b").ID)
 	h.Close()
-	hosttest.Check(t, bridge.PruneUndo(h.StateDir, nil, 0, 0))
+	parts, _ := bridge.Storage(h.StateDir, func() *bridge.Bridge { return nil })
+	for _, part := range parts {
+		hosttest.Check(t, part.Prune(0, 0))
+	}
 	h.Restart()
 	_, err := h.Operator.Undo(done.ID)
 	if after := h.Show(done.ID); !done.Patch.CanUndo || after.Patch.CanUndo || after.Status != action.Done || err == nil || !strings.Contains(err.Error(), "pruned") {

@@ -47,6 +47,8 @@ import (
 const (
 	privateFolders = "workspaces"
 	undoFolder     = "undo"
+	cacheFolder    = "cache" // the state folder has one too
+	pdfFolder      = "pdf"
 )
 
 // Config is what a bridge borrows from its host.
@@ -151,7 +153,7 @@ func (b *Bridge) assemble() (err error) {
 		File: b.privateFile(agentsFile), OnStart: func(grant *access.Grant) { b.Commands.Expect(grant) },
 	})
 	b.commands = shell.New(shell.Config{
-		Workspace: b.Workspace, Mask: b.Mask, Known: config.Known, StateDir: config.StateDir, CacheDir: filepath.Join(private, "cache"),
+		Workspace: b.Workspace, Mask: b.Mask, Known: config.Known, StateDir: config.StateDir, CacheDir: filepath.Join(private, cacheFolder),
 		Options:  b.commandOptions,
 		OnOutput: func() { config.Changes.Publish(notify.Output) },
 	})
@@ -161,7 +163,7 @@ func (b *Bridge) assemble() (err error) {
 		Remembered: command.OpenRemembered(filepath.Join(private, "commands.json"), b.Info.ID, config.Ledger, config.Changes),
 	})
 	b.Navigator = b.newNavigator()
-	b.documents = document.NewConverter(filepath.Join(config.StateDir, "cache", "pdf"))
+	b.documents = document.NewConverter(filepath.Join(config.StateDir, cacheFolder, pdfFolder))
 	repositories := git.New(b.Workspace, func() []string { return proc.Environ(b.commandOptions().Hidden...) })
 	b.Commits = commit.NewQueue(repositories, b.Actions)
 	b.Gate = tools.NewGate(tools.Parts{

@@ -44,12 +44,13 @@ func (b *Bridge) watchCommands(undoDir string, copies *store.Store) {
 }
 
 // pruneCommands deletes the copies in an undo folder that its journal no longer needs. open is its bridge, or nil.
-func pruneCommands(undoDir string, open *Bridge, maxAge time.Duration) error {
+// The checkpoint itself goes once it is older than checkpointAge.
+func pruneCommands(undoDir string, open *Bridge, maxAge, checkpointAge time.Duration) error {
 	err := planted.Prune(filepath.Join(undoDir, plantedFolder), maxAge)
 	if open != nil {
-		return errors.Join(err, open.checkpoints.Prune(maxAge, open.History.Needs))
+		return errors.Join(err, open.checkpoints.Prune(checkpointAge, open.History.Needs))
 	}
 	closed := checkpoint.New(checkpoint.Config{Dir: filepath.Join(undoDir, copiesFolder), Store: newCopies(undoDir), Disk: store.OS{}})
 	defer closed.Close()
-	return errors.Join(err, closed.Prune(maxAge, func() (map[string]bool, error) { return journal.Needs(undoDir) }))
+	return errors.Join(err, closed.Prune(checkpointAge, func() (map[string]bool, error) { return journal.Needs(undoDir) }))
 }

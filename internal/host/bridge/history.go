@@ -1,10 +1,8 @@
 package bridge
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
-	"time"
 
 	"arenabridge/internal/change/history"
 	"arenabridge/internal/change/journal"
@@ -48,17 +46,4 @@ func Interrupted(stateDir string) (paths []string) {
 		}
 	}
 	return paths
-}
-
-// PruneUndo holds each workspace's undo data to an age and a size. open is the bridge that is serving, or nil.
-func PruneUndo(stateDir string, open *Bridge, maxAge time.Duration, maxBytes int64) error {
-	var errs []error
-	for _, dir := range undoFolders(stateDir) {
-		if open != nil && filepath.Base(filepath.Dir(dir)) == open.Info.ID {
-			errs = append(errs, open.History.Prune(maxAge, maxBytes), pruneCommands(dir, open, maxAge))
-		} else {
-			errs = append(errs, history.PruneClosed(dir, maxAge, maxBytes), pruneCommands(dir, nil, maxAge))
-		}
-	}
-	return errors.Join(errs...)
 }

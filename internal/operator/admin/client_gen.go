@@ -115,6 +115,10 @@ func (c *Client) FileHistory(arg string) (ledger.FileHistory, error) {
 
 func (c *Client) ForgetCommand(arg string) error { return c.do("ForgetCommand", arg) }
 
+func (c *Client) FreeStorage(arg string) (operator.Storage, error) {
+	return ask[operator.Storage](c, "FreeStorage", arg)
+}
+
 func (c *Client) Grants() ([]operator.Grant, error) { return ask[[]operator.Grant](c, "Grants", nil) }
 
 func (c *Client) ImportServers(arg operator.ImportRequest) (operator.Import, error) {
@@ -310,6 +314,8 @@ func (c *Client) SkillsIn(arg string) ([]skills.Offer, error) {
 func (c *Client) Status() (operator.Status, error) { return ask[operator.Status](c, "Status", nil) }
 
 func (c *Client) Stop() error { return c.do("Stop", nil) }
+
+func (c *Client) Storage() (operator.Storage, error) { return ask[operator.Storage](c, "Storage", nil) }
 
 func (c *Client) SurveySecrets() (bridge.Survey, error) {
 	return ask[bridge.Survey](c, "SurveySecrets", nil)

@@ -74,6 +74,7 @@ type grammar struct {
 	Models modelsCmd `cmd:"" group:"Work" help:"Configure the models behind the gateway."`
 
 	Status  statusCmd  `cmd:"" group:"Upkeep" help:"Say what the running bridge is doing."`
+	Storage storageCmd `cmd:"" group:"Upkeep" help:"Say what the state folder holds, or free some of it."`
 	Token   tokenCmd   `cmd:"" group:"Upkeep" help:"Print a local listener's token."`
 	Console consoleCmd `cmd:"" group:"Upkeep" help:"Print a new link to the browser console."`
 	Doctor  doctorCmd  `cmd:"" group:"Upkeep" help:"Check what ArenaBridge needs of this machine."`

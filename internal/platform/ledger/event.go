@@ -12,6 +12,7 @@ const (
 	Stopped         Type = "bridge.stopped"
 	Resumed         Type = "bridge.resumed"
 	SettingsChanged Type = "settings.changed"
+	StorageFreed    Type = "storage.freed" // Name is the kind of data
 	TokenRotated    Type = "token.rotated"
 
 	Connected      Type = "connection.opened"

@@ -29,6 +29,8 @@ import (
 // FileName is the ledger's name in the state folder.
 const FileName = "ledger.db"
 
+const busyTimeout = "5000" // milliseconds
+
 var (
 	errUnreadable = fault.Define(fault.Unavailable, "ledger.unreadable",
 		"The ledger {path} can't be opened: {cause}.",
@@ -46,6 +48,7 @@ type Ledger struct {
 	quick, durable writer
 	changes        *notify.Hub
 	mask           atomic.Pointer[Mask]
+	lingering      atomic.Bool // something pruned may still be in the write-ahead log
 
 	mu   sync.Mutex // one transaction at a time, so that the chain has one end
 	head link
@@ -84,8 +87,10 @@ func (l *Ledger) open(path string) error {
 		return err
 	}
 	// With secure_delete, what is pruned is overwritten, and doesn't linger in the file's free pages.
-	const writable = "_txlock=immediate&_pragma=secure_delete(ON)&_pragma=journal_mode(WAL)&_pragma=synchronous"
-	if l.durable.db, err = connect(path, writable+"(FULL)", 1); err != nil {
+	const writable = "_txlock=immediate&_pragma=secure_delete(ON)&_pragma=journal_size_limit(4194304)&_pragma=journal_mode(WAL)&_pragma=synchronous"
+	// With auto_vacuum, the file gets smaller too.
+	const shrinking = "_pragma=auto_vacuum(FULL)&"
+	if l.durable.db, err = connect(path, shrinking+writable+"(FULL)", 1); err != nil {
 		return err
 	}
 	if l.quick.db, err = connect(path, writable+"(NORMAL)", 1); err != nil {
@@ -108,7 +113,7 @@ func (l *Ledger) open(path string) error {
 
 func connect(path, options string, connections int) (*sql.DB, error) {
 	// A Windows path needs a slash before its drive letter.
-	name := url.URL{Scheme: "file", Path: filepath.ToSlash(path), RawQuery: "_pragma=busy_timeout(5000)&" + options}
+	name := url.URL{Scheme: "file", Path: filepath.ToSlash(path), RawQuery: "_pragma=busy_timeout(" + busyTimeout + ")&" + options}
 	if !strings.HasPrefix(name.Path, "/") {
 		name.Path = "/" + name.Path
 	}

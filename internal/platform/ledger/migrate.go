@@ -58,8 +58,9 @@ func migrate(db *sql.DB, version int) error {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	if version == 1 || version == 2 {
-		// Those formats left what was pruned in the file's free pages. If the disk is too full for this, they are overwritten as they are used again.
+	var shrinks bool
+	if err := db.QueryRow("PRAGMA auto_vacuum").Scan(&shrinks); err == nil && !shrinks {
+		// An older file kept what was pruned in its free pages, and never shrank. If the disk is too full for this, the next start tries again.
 		_, _ = db.Exec("VACUUM")
 	}
 	return nil

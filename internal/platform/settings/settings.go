@@ -54,7 +54,7 @@ type Tunnel struct {
 	PublicURL string `json:"public_url"` // of a named or external tunnel
 }
 
-// Retention bounds undo data, and separately, stored diffs and output.
+// Retention bounds all that the state folder holds, but for the last day's undo and the ledger's events.
 type Retention struct {
 	Days      int `json:"days"`
 	Megabytes int `json:"megabytes"`

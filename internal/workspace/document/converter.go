@@ -65,6 +65,9 @@ func (c *Converter) Close() {
 	c.rest()
 }
 
+// Active reports whether a conversion is under way, which may need the cache.
+func (c *Converter) Active() bool { return len(c.turn) > 0 }
+
 // Convert returns what a file holds, or a refusal that names it.
 func (c *Converter) Convert(ctx context.Context, request Request) (Content, error) {
 	if request.Kind == PDF && !bytes.Contains(request.Data[:min(len(request.Data), SniffLen)], []byte("%PDF-")) {

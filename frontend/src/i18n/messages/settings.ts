@@ -132,8 +132,8 @@ export default {
   ],
 
   'settings.retention': [
-    'Backups for undo, stored diffs and command output are pruned past either limit, oldest first; the last day’s backups are kept whatever their size. The ledger’s events are kept for good.',
-    '超过任一限制后，撤销用的备份、保存的差异和命令输出会从最旧的开始清理；最近一天的备份无论多大都会保留。账本中的事件永久保留。',
+    'One budget covers the whole state folder, apart from the last day’s backups and the ledger’s events. Past it, whatever takes the most room loses its oldest part. Backups, diffs and output also go once they are older than the days below.',
+    '除最近一天的备份和账本中的事件外，整个状态文件夹共用一个限额。超出后，先清理占用最多的一类中最旧的部分。备份、差异和输出超过下面的天数后也会被清理。',
   ],
   'settings.days': ['Days to keep', '保留天数'],
   'settings.megabytes': ['Megabytes to keep', '保留容量（MB）'],

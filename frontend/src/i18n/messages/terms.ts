@@ -98,6 +98,7 @@ export default {
   'event.bridge.stopped': ['Everything stopped', '全部停止'],
   'event.bridge.resumed': ['Resumed', '已恢复'],
   'event.settings.changed': ['Settings changed', '设置已更改'],
+  'event.storage.freed': ['Storage freed', '已清理存储空间'],
   'event.token.rotated': ['Token replaced', '令牌已更换'],
   'event.connection.opened': ['Connected', '已连接'],
   'event.connection.address': ['New address', '地址变更'],

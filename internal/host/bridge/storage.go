@@ -1,0 +1,70 @@
+package bridge
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"arenabridge/internal/action"
+	"arenabridge/internal/change/history"
+	"arenabridge/internal/host/storage"
+)
+
+// Storage returns the parts of the state folder that workspaces have, and the
+// folders that they are in. open gives the bridge that is serving, or nil.
+func Storage(stateDir string, open func() *Bridge) (parts []storage.Part, dirs []string) {
+	engine := filepath.Join(stateDir, cacheFolder, pdfFolder)
+	parts, dirs = append(parts, storage.CachePart(engine, func() bool { b := open(); return b != nil && b.documents.Active() })), append(dirs, engine)
+
+	folders, _ := os.ReadDir(filepath.Join(stateDir, privateFolders)) // there are none before a first workspace
+	for _, folder := range folders {
+		serving := func() *Bridge {
+			if b := open(); b != nil && b.Info.ID == folder.Name() {
+				return b
+			}
+			return nil
+		}
+		private := filepath.Join(stateDir, privateFolders, folder.Name())
+		undo, cache := filepath.Join(private, undoFolder), filepath.Join(private, cacheFolder, cacheFolder)
+		parts = append(parts, storage.CachePart(cache, func() bool { b := serving(); return b != nil && b.runsCommands() }))
+		if _, err := os.Stat(undo); err == nil {
+			parts = append(parts, undoPart(undo, serving))
+		}
+		dirs = append(dirs, undo, filepath.Dir(cache))
+	}
+	return parts, dirs
+}
+
+func (b *Bridge) runsCommands() bool {
+	return slices.ContainsFunc(b.Actions.Unfinished(), func(v action.View) bool {
+		return v.Kind == action.KindCommand && v.Status == action.Running
+	})
+}
+
+// undoPart is one workspace's undo folder. What the last day's changes need of it is outside the budget.
+func undoPart(dir string, serving func() *Bridge) storage.Part {
+	copiesDir := filepath.Join(dir, copiesFolder)
+	records, recent := storage.Measure(dir, copiesDir)
+	copies, recentCopies := storage.Measure(copiesDir)
+	part := storage.Part{Kind: storage.Undo, Bytes: records + copies, Counted: records - recent}
+	if recentCopies == 0 { // else today's checkpoint may need any of them
+		part.Counted += copies
+	}
+	part.Freeable = part.Counted
+	prune := func(maxAge, checkpointAge time.Duration, maxBytes int64) error {
+		if b := serving(); b != nil {
+			return errors.Join(b.History.Prune(maxAge, maxBytes), pruneCommands(dir, b, maxAge, checkpointAge))
+		}
+		return errors.Join(history.PruneClosed(dir, maxAge, maxBytes), pruneCommands(dir, nil, maxAge, checkpointAge))
+	}
+	part.Prune = func(maxAge time.Duration, maxBytes int64) error {
+		if part.Counted > maxBytes && records-recent <= maxBytes {
+			return prune(maxAge, storage.Spared, maxBytes) // the checkpoint can be taken again
+		}
+		return prune(maxAge, maxAge, maxBytes)
+	}
+	part.Free = func() error { return prune(storage.Spared, storage.Spared, 0) }
+	return part
+}
