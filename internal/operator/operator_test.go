@@ -42,7 +42,7 @@ func callBlank(t *testing.T, o *operator.Operator, method reflect.Method) error 
 // A new method is refused here until someone has decided that it gives no agent more reach.
 func TestBesideAWindowOtherDoorsOnlyLookAndTakeAway(t *testing.T) {
 	harmless := strings.Fields(`
-		Status Work Sandbox Doctor Settings Token TunnelToken Console LocalMCP ClientConfigs
+		Status Storage Work Sandbox Doctor Settings Token TunnelToken Console LocalMCP ClientConfigs
 		SurveySecrets ListFolder WatchFolders ViewFile Grants Codes Pending Running Show Output Events VerifyLog Runs CoverPatterns IsOpen IsSampleOpen Seen SeenOrChanged FileHistory
 		Skills Skill SkillFile InspectSkill RemoveSkill Servers RemoveServer
 		Navigation DisableLanguageServer RemoveLanguageServer
