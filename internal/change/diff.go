@@ -77,8 +77,8 @@ const (
 const MaxLines = 1_000_000
 
 // ErrTooManyLines refuses a change that an agent wrote, and that can't be shown.
-var ErrTooManyLines = fault.Newf(fault.TooLarge, "The patch spans over %d lines, old and new together, which is more than can be shown.", MaxLines).
-	Hintf("Split it into smaller patches.")
+var ErrTooManyLines = fault.Define(fault.TooLarge, "change.too_many_lines",
+	"The patch spans over {limit} lines, old and new together, which is more than can be shown.", "Split it into smaller patches.").With("limit", MaxLines)
 
 // A Style says how bytes are shown. The zero Style reads UTF-8.
 type Style struct {

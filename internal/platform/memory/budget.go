@@ -20,8 +20,8 @@ const (
 )
 
 // ErrBusy is the refusal of work for which no room came free in time.
-var ErrBusy = fault.Newf(fault.Busy, "ArenaBridge is busy with other large work, and has no memory to spare for this. Nothing was done.").
-	Hintf("Try again in 5 seconds, with one large call at a time.")
+var ErrBusy = fault.Define(fault.Busy, "memory.busy",
+	"ArenaBridge is busy with other large work, and has no memory to spare for this. Nothing was done.", "Try again in 5 seconds, with one large call at a time.")
 
 // A Budget is the memory that all agents' work shares.
 type Budget struct {
