@@ -23,6 +23,7 @@ import (
 	"arenabridge/internal/platform/proc"
 	"arenabridge/internal/platform/proc/proctest"
 	"arenabridge/internal/workspace"
+	"arenabridge/internal/workspace/mask"
 )
 
 const scriptedArg = "__scripted"
@@ -101,6 +102,7 @@ func newRig(t *testing.T, content files, choices lsp.Choices, sandboxed bool) *r
 	})
 	config := lsp.Config{
 		Workspace: ws, Changes: &r.changes, Unattended: r.unattended.Load, Record: r.record, Confine: runner.Confine,
+		Mask:    mask.New(mask.Key{}, new(mask.Known), ws),
 		Choices: func() lsp.Choices { return *r.choices.Load() },
 		Environ: func() []string { return proc.Environ() },
 		Sandbox: func() error { return fault.Newf(fault.Unavailable, "This test has none.") },
