@@ -14,6 +14,7 @@ import (
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/secrets"
 	"arenabridge/internal/platform/secrets/secretstest"
+	"arenabridge/internal/workspace/mask/masktest"
 )
 
 func TestATaskRetriesWhatPasses(t *testing.T) {
@@ -111,5 +112,16 @@ func TestAnEditedModelKeepsItsKeyForTheSameHostOnly(t *testing.T) {
 		if _, err := h.Secrets.Get(name); !errors.Is(err, secrets.ErrNotFound) {
 			t.Errorf("%s: got %v, want it gone from the keyring", name, err)
 		}
+	}
+}
+
+func TestAModelIsSentNoSecret(t *testing.T) {
+	d := masktest.New(1)
+	typed, stored := d.Token(), d.Token()
+	h, model := withModel(t, modeltest.Call("r", "read_files", `{"files":[{"path":"a.py"}]}`))
+	h.Write("a.py", "client('"+stored+"')\n")
+	wantTask(t, h, addTask(t, h, tasks.Order{Text: "try " + typed, Model: "mine"}), tasks.Done)
+	if got := conversation(model); masktest.Leaked(got, typed, stored) != "" || len(masktest.Mask.FindAllString(got, -1)) != 2 {
+		t.Errorf("got %q, want a mask in the task and one in the file", got)
 	}
 }
