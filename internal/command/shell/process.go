@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/text/transform"
 
@@ -99,15 +100,22 @@ func (p *Process) Changed() <-chan struct{} { return p.log.Changed() }
 
 // record decodes one of the command's streams into the log.
 func (p *Process) record(log io.Writer, stream io.Reader) {
-	decoder := transform.NewWriter(writerFunc(func(text []byte) (int, error) {
+	decoded := writerFunc(func(text []byte) (int, error) {
 		if bytes.Contains(text, []byte("\uFFFD")) {
 			p.garbled.Store(true)
 		}
 		defer p.onOutput()
 		p.stir()
 		return log.Write(text)
-	}), p.charset.NewDecoder())
-	_, _ = io.Copy(decoder, stream) // a terminal's end is an error
+	})
+	decoder, settled := transform.NewWriter(decoded, p.charset.NewDecoder()), true
+	_, _ = io.Copy(writerFunc(func(data []byte) (int, error) {
+		if settled && p.charset.IsUTF8() && utf8.Valid(data) { // the decoder would only copy it, slowly
+			return decoded(data)
+		}
+		settled = data[len(data)-1] < utf8.RuneSelf // or else the decoder may hold part of a character
+		return decoder.Write(data)
+	}), stream) // a terminal's end is an error
 	_ = decoder.Close()
 }
 

@@ -28,7 +28,9 @@ type Undecoded struct {
 func (u *Undecoded) Write(data []byte) (int, error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.notASCII = u.notASCII || slices.ContainsFunc(data, func(b byte) bool { return b == 0 || b >= utf8.RuneSelf })
+	for at := printableLength(data); at < len(data) && !u.notASCII; at += 1 + printableLength(data[at+1:]) {
+		u.notASCII = data[at] == 0 || data[at] >= utf8.RuneSelf
+	}
 	n := min(len(data), undecodedLimit-len(u.head))
 	u.head = append(u.head, data[:n]...)
 	u.tail.add(data[n:], undecodedLimit)
