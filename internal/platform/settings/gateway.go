@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/jsonform"
@@ -68,7 +69,7 @@ var (
 )
 
 var (
-	aliasForm    = regexp.MustCompile(`^[\pL\pN][\pL\pN._:/-]{0,63}$`)
+	aliasForm    = regexp.MustCompile(`^[\pL\pN][\pL\pN._:/-]*$`) // with a count in it, this would take 2.5 MB
 	variableForm = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 )
 
@@ -143,7 +144,7 @@ func (m *Model) normalize() error {
 	m.BaseURL = strings.TrimSuffix(strings.TrimRight(m.BaseURL, "/"), "/chat/completions")
 	u, err := url.Parse(m.BaseURL)
 	switch {
-	case !aliasForm.MatchString(m.Alias):
+	case !aliasForm.MatchString(m.Alias) || utf8.RuneCountInString(m.Alias) > 64:
 		return InField("alias", errAlias.With("value", m.Alias))
 	case err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Hostname() == "" || u.User != nil || strings.ContainsAny(m.BaseURL, "?#"):
 		return InField("base_url", errBaseURL)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"runtime/debug"
 	"strings"
 	"sync"
 
@@ -38,6 +39,7 @@ var (
 // detector is betterleaks with its built-in rules, and none of a project's. It
 // is loaded at first need, as that takes 80 ms and 8 MB.
 var detector = sync.OnceValues(func() (*detect.Detector, error) {
+	defer debug.FreeOSMemory() // loading leaves twice as much behind as it keeps
 	rules, err := config.Default()
 	if err != nil {
 		return nil, err

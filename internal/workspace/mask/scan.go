@@ -152,7 +152,7 @@ func (s *scanning) consider(start, end int) {
 		}
 	}
 	// A table of long numbers would otherwise be shown to the rules line by line.
-	if len(run) > maxStretch || len(bytes.TrimLeft(run, "0123456789-")) == 0 || !couldBeKey(run) {
+	if len(run) > maxStretch || len(bytes.TrimLeft(run, "0123456789-")) == 0 || !couldBeKey(run) || isPath(run) {
 		return
 	}
 	to := min(end+reachAfter, len(s.text))
@@ -168,6 +168,20 @@ func (s *scanning) consider(start, end int) {
 	} else {
 		s.stretches = append(s.stretches, Span{Start: from, End: to})
 	}
+}
+
+// isPath reports whether a run is an absolute path with no key in it. The
+// folder's own is recorded at every start, which must not load the providers' rules.
+func isPath(run []byte) bool {
+	if run[0] != '/' {
+		return false
+	}
+	for name := range bytes.SplitSeq(run, []byte("/")) {
+		if len(name) >= minKey && couldBeKey(name) || classesIn(string(name))&letter == letter && random(string(name)) {
+			return false
+		}
+	}
+	return true
 }
 
 // couldBeKey reports whether a run is not plainly words, or ends so after a prefix of words.

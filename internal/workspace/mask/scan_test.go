@@ -148,3 +148,14 @@ func TestOverlaps(t *testing.T) {
 		}
 	}
 }
+
+func TestAFoldersPathDoesNotNeedTheProvidersRules(t *testing.T) {
+	token := masktest.New(1).Token()
+	wantOnly(t, "/tmp/tmpk3x9w2qz/§/a", token)
+	mask.BreakScanner(t)
+	for _, path := range []string{"/tmp/tmpk3x9w2qz", "/Users/lxq/src/app2/v3"} {
+		if got := hide(t, new(mask.Known), path); got != path {
+			t.Errorf("got %q, want %q", got, path)
+		}
+	}
+}
