@@ -1,9 +1,19 @@
 package patch
 
-import "arenabridge/internal/change"
+import (
+	"slices"
+
+	"arenabridge/internal/change"
+	"arenabridge/internal/platform/fault"
+)
 
 // maxDeletedShown bounds the bytes of deleted files whose lines one patch shows.
 const maxDeletedShown = 2 << 20
+
+// maxShown bounds the bytes of all the lines that one patch shows. They are copied several times on their way to the ledger.
+const maxShown = 32 << 20
+
+var errTooMuchShown = fault.Newf(fault.TooLarge, "The patch's diff would hold over %d MiB.", maxShown>>20).Hintf("Split it into smaller patches.")
 
 // diffs tells the story of a set: which file came from where, and what is lost.
 func (p *planner) diffs(set change.Set) ([]change.Diff, error) {
@@ -12,7 +22,7 @@ func (p *planner) diffs(set change.Set) ([]change.Diff, error) {
 		written[p.slots[f.Path]] = true
 	}
 	var diffs []change.Diff
-	deleted, lines := int64(0), 0
+	deleted, lines, shown := int64(0), 0, 0
 	for _, f := range set {
 		s := p.slots[f.Path]
 		if s.original != nil && s.original != s.now && s.original.survives() && written[s.original.home] {
@@ -42,11 +52,17 @@ func (p *planner) diffs(set change.Set) ([]change.Diff, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(diff.Hunks) > 0 {
-			lines += diff.Added + diff.Removed
+		for _, hunk := range slices.Concat(diff.Hunks, diff.MovedHunks) {
+			for _, run := range hunk.Runs {
+				for _, line := range run.Lines {
+					lines, shown = lines+1, shown+len(line)
+				}
+			}
 		}
 		if lines > change.MaxLines {
 			return nil, change.ErrTooManyLines
+		} else if shown > maxShown {
+			return nil, errTooMuchShown
 		}
 		diffs = append(diffs, diff)
 		if size := f.Before.Size + f.After.Size; size > maxDeletedShown {
