@@ -42,7 +42,7 @@ func (e *Engine) Restate(id string, what ledger.Type, by ledger.By, outcome Outc
 func (e *Engine) Export(id string) (exported []byte, ownerID string, err error) {
 	err = e.store.ledger.DB.QueryRow("SELECT view, owner_id FROM actions WHERE id = ?", id).Scan(&exported, &ownerID)
 	if errors.Is(err, sql.ErrNoRows) { // only a command is recorded after a crash, when the ledger may be gone
-		exported, err = json.Marshal(record{View: View{ID: id, Kind: KindCommand, Created: ledger.Timestamp(time.Now())}, Detail: []byte("{}")}, jsonform.Stable)
+		exported, err = json.Marshal(record{ID: id, Kind: KindCommand, Created: ledger.Timestamp(time.Now()), Detail: []byte("{}")}, jsonform.Stable)
 	}
 	return exported, ownerID, err
 }
@@ -61,7 +61,7 @@ func (e *Engine) Adopt(id string, exported []byte, ended time.Time, outcome Outc
 	if _, err := e.store.load(id); fault.CodeOf(err) != fault.NotFound {
 		return err
 	}
-	r := record{View: View{ID: id, Kind: KindPatch, Created: ledger.Timestamp(ended)}, Detail: []byte("{}")}
+	r := record{ID: id, Kind: KindPatch, Created: ledger.Timestamp(ended), Detail: []byte("{}")}
 	if len(exported) > 0 {
 		if err := json.Unmarshal(exported, &r, jsonform.Tolerant); err != nil {
 			return err

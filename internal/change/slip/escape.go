@@ -75,9 +75,10 @@ func opensLiteral(line string, at int) bool {
 // closing returns the index of the quote that ends the literal begun at open, or 0.
 func closing(line string, open int) int {
 	for i := open + 1; i < len(line); i++ {
-		if line[i] == '\\' {
+		switch line[i] {
+		case '\\':
 			i++
-		} else if line[i] == line[open] {
+		case line[open]:
 			return i
 		}
 	}

@@ -121,7 +121,7 @@ func TestAFailedOrCancelledContinueCanBeTriedAgain(t *testing.T) {
 	}()
 	await(t, h, func(c bridge.Connection) bool { return c.Step == tunnel.Settling })
 	hosttest.Check(t, h.Operator.Disconnect())
-	<-outcome
+	<-outcome //nolint:errcheck // only its end matters
 
 	h.Edge = edge.Config()
 	h.Restart()

@@ -39,7 +39,7 @@ func (b *Bridge) Survey() Survey {
 		return last.Survey
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), surveyLimit)
-	next := &survey{Survey: Survey{Running: true, Files: []mask.Holder{}}, cancel: cancel}
+	next := &survey{Running: true, Files: []mask.Holder{}, cancel: cancel}
 	if b.survey = next; last != nil {
 		next.Files = last.Files
 	}

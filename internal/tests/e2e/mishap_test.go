@@ -74,7 +74,7 @@ func TestSlowAndFailedSteps(t *testing.T) {
 	p.until(`probe.control("Undo")?.innerText.trim() === "Undo"`)
 	fail("PreviewUndo")
 	p.click("Undo")
-	p.see("Undo this patch?", "PreviewUndo failed.")
+	p.see("Undo what changed while this command ran?", "PreviewUndo failed.")
 	p.click("Cancel")
 	ring.write("docs/notes.md", "")
 	p.see("docs")

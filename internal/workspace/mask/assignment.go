@@ -73,7 +73,7 @@ func valueAfter(text []byte, start, end int, means meaning) (Span, bool) {
 	rest := text[from:min(from+maxValue, len(text))]
 	spaced := len(bytes.TrimSpace(between)) == 0
 	length, quoted := 0, false
-	if quote := quoteOpening.FindSubmatch(rest[:min(len(rest), maxName)]); quote != nil && !(listed && is(rest[0], space)) {
+	if quote := quoteOpening.FindSubmatch(rest[:min(len(rest), maxName)]); quote != nil && (!listed || !is(rest[0], space)) {
 		from, rest, quoted = from+len(quote[0]), rest[len(quote[0]):], true
 		length = quotedLength(rest, quote[1])
 	} else if between[0] == '(' || listed {

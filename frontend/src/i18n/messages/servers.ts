@@ -33,8 +33,8 @@ export default {
   'servers.failed': ['It was not added. Correct it above and try again.', '尚未添加。请在上方修改后重试。'],
   'servers.failed.keep': ['Keep it anyway', '仍然保留'],
   'servers.local': [
-    'When local clients gain a tool, their unfinished actions are cancelled and they leave unattended mode.',
-    '本机客户端获得新工具时，它们未完成的操作会被取消，并退出无人值守模式。',
+    'When local clients gain a tool, what they have under way goes on, but they leave unattended mode.',
+    '本机客户端获得新工具时，它们未完成的操作会继续，但会退出无人值守模式。',
   ],
   'servers.name.help': ['Agents see its tools as NAME__TOOL.', '智能体看到的工具名为“名称__工具”。'],
   'servers.stdio': ['A program (stdio)', '程序（stdio）'],
