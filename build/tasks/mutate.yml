@@ -5,4 +5,4 @@ tasks:
     desc: Break each security decision in turn, and fail unless a test notices
     platforms: [linux]
     deps: [{ task: ":setup", vars: { FOR: test } }]
-    cmd: go test -count 1 -timeout 30m {{.CLI_ARGS}} ./internal/tests/mutate -break
+    cmd: go test -count 1 -parallel 4 -timeout 30m {{.CLI_ARGS}} ./internal/tests/mutate -break

@@ -69,6 +69,7 @@ func TestTheSandboxLeavesNothingThatOtherProgramsObey(t *testing.T) {
 		"links":               {"", "ln -s sub .vscode; ln -s sub .github", ".vscode .github", "sub/a.txt", ""},
 		"a dangling link":     {"ln -s later.md CLAUDE.md", "echo x >CLAUDE.md", "later.md", "CLAUDE.md", "later.md"},
 		"a repository":        {"", "git init -q lib; echo x >lib/.git/hooks/pre-commit; echo x >lib/f", "lib/.git/config lib/.git/hooks/pre-commit", "lib/f", ""},
+		"half of one":         {"", "mkdir -p lib/.git/hooks; echo x >lib/.git/hooks/pre-commit", "lib/.git/hooks/pre-commit", "", ""},
 		"one in a package":    {"", "git init -q node_modules/p; touch node_modules/p/AGENTS.md", "node_modules/p/.git/config", "node_modules/p/AGENTS.md", ""},
 		"a bare one":          {"", "git init -q --bare b; echo gitdir: ../b >sub/.git", "b/config b/HEAD sub/.git", "", ""},
 		"linked hooks":        {"", "git init -q lib; rm -r lib/.git/hooks; ln -s ../../sub lib/.git/hooks", "lib/.git/hooks", "sub/a.txt", ""},

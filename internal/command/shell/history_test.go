@@ -13,7 +13,7 @@ func TestSandboxHidesGitsPrivateHistory(t *testing.T) {
 			text := b.confined(`git log --all -p && git diff && git grep -e hidden HEAD~ | cat; git reflog; git stash list; git stash show -p 2>/dev/null
 				grep -rs example.invalid .git; cat .git/FETCH_HEAD; git status --short && echo finished`)
 			wantText(t, text, "second", "+old", "+shown", "finished")
-			wantNoText(t, text, hidden, "[stderr]")
+			wantNoText(t, text, hidden, "WIP on", "[stderr]")
 		})
 	}
 }

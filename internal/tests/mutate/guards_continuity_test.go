@@ -49,6 +49,6 @@ func init() {
 		{"a document lists the redirect", "agent/pairing/oauth/document.go", "matches(own, asked.redirectURI)", `own != ""`, bad},
 		{"a document's size", "agent/pairing/oauth/document.go", "len(data) > maxDocument", "false", bad},
 
-		{"loopback never goes through a proxy", "platform/proxy/proxy.go", "if IsLoopback(target.Hostname()) {", "if false {", "platform/proxy"},
+		{"loopback never goes through a proxy", "platform/proxy/proxy.go", "if IsLoopback(target.Hostname()) {", "if false {", "platform/proxy TestTheRouteFollowsSettingsThenTheEnvironment"},
 	}...)
 }

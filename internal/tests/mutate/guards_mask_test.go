@@ -13,7 +13,7 @@ func init() {
 		{"what can't be checked is refused", "tools/release.go", "c.unchecked != nil", "false", mask + "TestWhatCannotBeCheckedIsWithheld"},
 		{"a read is masked", "workspace/mask/read.go", "return stream, m.Check", "return raw, m.Check", table},
 		{"a search counts masked text", "workspace/search/grep.go", "current && known.clean.Load() == version", "true", twins},
-		{"a search can match a mask", "workspace/search/mask.go", "slices.ContainsFunc(options, mask.Overlaps)", "false", twins},
+		{"a search can match a mask", "workspace/search/mask.go", "slices.ContainsFunc(options, mask.Overlaps)", "false", "workspace/mask TestASearchFindsAMaskAsAReadShowsIt"},
 		{"an edit sees masked text", "change/patch/mask.go", "file.Data, err = m.Hide(file)", "_, err = m.Hide(file)", twins},
 		{"a mask is never written", "workspace/mask/restore.go", "!bytes.Contains(v.real, []byte(written))", "false", written},
 		{"a restored secret stays hidden", "workspace/mask/restore.go", "!from.byMask[text].bare && after.byMask[span.Mask].bare", "false", written},

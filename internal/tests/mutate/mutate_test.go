@@ -74,6 +74,7 @@ func checkPackage(t *testing.T, overlay, dir string, numbers []int) {
 	}
 	for _, i := range numbers {
 		t.Run(guards[i].name, func(t *testing.T) {
+			t.Parallel() // many are noticed by a wait that runs out
 			mutant := filepath.Join(filepath.Dir(binary), mutantName(i))
 			if err := os.Link(binary, mutant); err != nil {
 				t.Fatal(err)

@@ -83,3 +83,13 @@ func TestWhatAnAgentWritesCannotTestPartOfASecret(t *testing.T) {
 		t.Errorf("after a right guess at the last letter: got %q, want %q", got, want)
 	}
 }
+
+func TestASearchFindsAMaskAsAReadShowsIt(t *testing.T) {
+	agent := hosttest.Start(t, files{"app.ini": "password='Xy7abc" + "9kqZp9'\n"}).Pair("ask")
+	shown := masktest.Mask.FindString(read(agent, "app.ini").Text)
+	for _, search := range []args{{"pattern": shown}, {"pattern": `\[secret:\w+`, "regex": true}} {
+		if got := agent.Call("search_files", search); got.IsError || *got.Total != 1 {
+			t.Errorf("%v: got %q, want the line with %s", search, got.Text, shown)
+		}
+	}
+}

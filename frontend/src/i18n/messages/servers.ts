@@ -74,8 +74,8 @@ export default {
   'servers.allowed': ['{n} always allowed', '{n} 个始终允许'],
   'servers.changed': ['Changed', '有变动'],
   'servers.marks': [
-    'Read-only offers a tool to Ask and Plan agents paired afterwards; if local clients gain it, their unfinished actions are cancelled. Always allow lets its calls run unasked. Both lapse if the tool changes. Descriptions are the server’s own words.',
-    '“只读”会把工具提供给之后配对的问答和规划级智能体；若本机客户端因此获得它，其未完成的操作会被取消。“始终允许”让调用无需批准。工具一旦变动，两者都会失效。描述是服务器的自述。',
+    'Read-only offers a tool to Ask and Plan agents paired afterwards; if local clients gain it, they leave unattended mode. Always allow lets its calls run unasked. Both lapse if the tool changes. Descriptions are the server’s own words.',
+    '“只读”会把工具提供给之后配对的问答和规划级智能体；若本机客户端因此获得它，它们会退出无人值守模式。“始终允许”让调用无需批准。工具一旦变动，两者都会失效。描述是服务器的自述。',
   ],
   'servers.read_only': ['Read-only', '只读'],
   'servers.always_allow': ['Always allow', '始终允许'],
