@@ -70,6 +70,9 @@ func (s *sweeper) offer(taken []planted.File) {
 	for _, file := range taken {
 		s.taken[file.Path] = file
 		delete(s.offered, file.Path)
+		if file.Moved {
+			continue
+		}
 		content, err := os.ReadFile(file.Copy)
 		if err == nil && file.Err == nil && !file.Repository && len(files) < patch.MaxFiles {
 			files = append(files, patch.Content{Path: file.Path, Data: content, Executable: file.Mode&0o100 != 0})

@@ -56,6 +56,8 @@ type File struct {
 	Mode fs.FileMode
 	// Copy is where its content is kept. A link has none.
 	Copy string
+	// Moved says that it could not be copied, so Copy is the file itself, renamed within the project.
+	Moved bool
 	// Repository says that it was a setting or a hook in a repository's own folder, which no patch may write.
 	Repository bool
 	// Err says that it could not be taken back, and is still there.

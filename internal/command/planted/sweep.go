@@ -7,9 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -20,7 +18,9 @@ import (
 
 var errNotPutBack = fault.DefineReason("command.not_put_back", "it was removed, but the earlier one could not be put back: {cause}")
 
-// maxCopy bounds what is read and kept of one file. Settings and hooks are small.
+var errTooLarge = errors.New("the file is too large to copy")
+
+// maxCopy is the size of the largest file that is copied. Settings and hooks are small.
 const maxCopy = workspace.MaxEditSize
 
 // A suspect is a path that other programs obey, outside all that is frozen.
@@ -44,10 +44,12 @@ func (g *Guard) sweep(id string, thorough bool) (taken []File, err error) {
 			continue
 		}
 		file := File{Path: name, Mode: now.Mode, Repository: suspects[name].repository}
-		if now.Kind == change.Regular {
+		if err == nil && now.Kind == change.Regular {
 			file.Copy = g.keep(id, name, now.Content)
 		}
-		file.Err = g.restore(name, allowed)
+		if file.Err = g.vacate(&file); file.Err == nil {
+			file.Err = g.putBack(name, allowed)
+		}
 		taken = append(taken, file)
 	}
 	for _, name := range slices.Backward(names) {
@@ -118,25 +120,17 @@ func (g *Guard) load(name string) (version, error) {
 		return version{}, err
 	}
 	defer func() { _ = file.Close() }()
-	content, err := io.ReadAll(io.NewSectionReader(file, 0, maxCopy))
-	return version{Kind: change.Regular, Mode: file.Mode(), Content: content}, err
+	content, err := io.ReadAll(io.NewSectionReader(file, 0, maxCopy+1))
+	if err != nil {
+		return version{}, err
+	} else if len(content) > maxCopy {
+		return version{}, errTooLarge
+	}
+	return version{Kind: change.Regular, Mode: file.Mode(), Content: content}, nil
 }
 
-// keep copies content to the private folder, and returns where, or "". A name
-// with an ending of ours is obeyed by nothing, should a person open the folder.
-func (g *Guard) keep(id, name string, content []byte) string {
-	kept := filepath.Join(g.dir, id, filepath.FromSlash(name)) + ".kept"
-	if os.MkdirAll(filepath.Dir(kept), 0o700) != nil || os.WriteFile(kept, content, 0o600) != nil {
-		return ""
-	}
-	return kept
-}
-
-// restore gives a path its allowed version, which is mostly none.
-func (g *Guard) restore(name string, allowed version) error {
-	if err := g.remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
+// putBack gives a vacant path its allowed version, which is mostly none.
+func (g *Guard) putBack(name string, allowed version) error {
 	var err error
 	switch allowed.Kind {
 	case change.Regular:
@@ -151,15 +145,20 @@ func (g *Guard) restore(name string, allowed version) error {
 	return nil
 }
 
-// remove deletes an entry, even from a folder that the command has made read-only.
 func (g *Guard) remove(name string) error {
-	err := g.ws.Remove(name)
+	return g.writeIn(func() error { return g.ws.Remove(name) }, path.Dir(name))
+}
+
+// writeIn calls write, which changes some folders, even if the command has made those read-only.
+func (g *Guard) writeIn(write func() error, folders ...string) error {
+	err := write()
 	if !errors.Is(err, fs.ErrPermission) {
 		return err
 	}
-	parent, statErr := g.ws.Lstat(path.Dir(name))
-	if statErr != nil || g.ws.ChmodFolder(path.Dir(name), parent.Mode()|0o700) != nil {
-		return err
+	for _, folder := range folders {
+		if info, statErr := g.ws.Lstat(folder); statErr == nil {
+			_ = g.ws.ChmodFolder(folder, info.Mode()|0o700) // or the write fails again
+		}
 	}
-	return g.ws.Remove(name)
+	return write()
 }
