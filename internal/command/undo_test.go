@@ -228,3 +228,13 @@ func TestGoingBackToAPatchKeepsWhatCameBeforeItInATerminalsTime(t *testing.T) {
 	takeBack(t, h, operator.UndoRequest{ID: patch.ID, Since: true})
 	wantPicture(t, h, "after going back", before)
 }
+
+func TestAFileThatACommandGrowsPastTheLimitIsBroughtBack(t *testing.T) {
+	h, agent := startPOSIX(t, "open")
+	h.Write("data", "earlier\n")
+	id, _ := ran(t, agent, "dd if=/dev/zero of=data bs=1048576 count=65")
+	takeBack(t, h, operator.UndoRequest{ID: id})
+	if got := h.Tree()["data"]; got != "earlier\n" {
+		t.Errorf("got %d bytes, want the earlier content", len(got))
+	}
+}

@@ -159,6 +159,15 @@ func TestACommandThatFillsTheProjectIsStillUndoneForWhatWasThere(t *testing.T) {
 	r.wantSteps("c", "a: a to A", "b: b to none")
 }
 
+func TestAFileThatOutgrowsTheLimitKeepsWhatItHeld(t *testing.T) {
+	r := newRig(t, files{"a": "a", "b": "b"})
+	r.limits.Bytes, r.limits.FileSize = 20, 5
+	r.start(&storetest.Disk{})
+	r.wantUncovered(r.command("grows", files{"a": "too large", "b": "larger than all the room", "new": "too large"}), "b", "new")
+	r.wantSteps("grows", "a: a to too large")
+	r.wantUncovered(r.command("later", files{"a": "larger still"}), "a")
+}
+
 func TestFilesThatAWalkLeftOutAreNotTakenForNew(t *testing.T) {
 	many := files{}
 	for i := range 20 {

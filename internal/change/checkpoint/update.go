@@ -68,6 +68,8 @@ func (t *Tracker) copyFresh(ctx context.Context, w *walk, short bool) error {
 			names = append(names, name)
 		}
 	}
+	grown := t.outgrown(w)
+	names = append(names, grown...)
 	slices.Sort(names) // neighbours on the disk, and in the pack
 	var copiers errgroup.Group
 	copiers.SetLimit(min(runtime.GOMAXPROCS(0), maxCopiers))
@@ -84,6 +86,13 @@ func (t *Tracker) copyFresh(ctx context.Context, w *walk, short bool) error {
 				return nil //nolint:nilerr // one that can't be opened, as when it is locked, is merely left uncopied
 			}
 			defer func() { _ = content.Close() }()
+			limit := w.limits.FileSize
+			if slices.Contains(grown, name) {
+				limit = w.limits.Bytes
+			}
+			if content.Stamp.Size > limit { // it has just grown
+				return nil
+			}
 			return t.copyFile(w, name, content)
 		})
 	}
@@ -97,11 +106,27 @@ func (t *Tracker) copyFresh(ctx context.Context, w *walk, short bool) error {
 	return err
 }
 
-func (t *Tracker) copyFile(w *walk, name string, content *workspace.Reader) (err error) {
-	stamp, e := content.Stamp, entry{kind: file, mode: content.Mode(), extra: t.ownershipOf(name), copied: true}
-	if !w.wantsCopy(e, stamp) { // it has just grown
+// outgrown returns the covered files that running commands have grown past the limit on one file.
+// They are copied all the same, as far as there is room, since only a changeset keeps what they held before.
+func (t *Tracker) outgrown(w *walk) (names []string) {
+	if !w.running {
 		return nil
 	}
+	var total int64
+	for name, r := range w.Fresh {
+		old, size := w.Old[name], r.Stamp.Size
+		if size <= w.limits.FileSize || r.Value.kind != file || r.Value.ignored || old == nil || !old.Value.copied {
+			continue
+		}
+		if total+size <= w.limits.Bytes && t.checkRoom(total+size) == nil {
+			names, total = append(names, name), total+size
+		}
+	}
+	return names
+}
+
+func (t *Tracker) copyFile(w *walk, name string, content *workspace.Reader) (err error) {
+	stamp, e := content.Stamp, entry{kind: file, mode: content.Mode(), extra: t.ownershipOf(name), copied: true}
 	if e.sum, stamp.Size, err = t.config.Store.Put(content, stamp.Size); err == nil {
 		w.Note(name, stamp, e)
 	}

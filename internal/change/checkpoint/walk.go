@@ -146,6 +146,8 @@ func (w *walk) note(name string, stamp workspace.Stamp, e entry) bool {
 			w.uncopied.Add(stamp.Size)
 			holds = holds && !w.retry
 		}
+	} else if holds && old.Value.copied && !w.running {
+		holds = false // it has outgrown the limit, and is not copied again for later commands
 	}
 	if holds {
 		return true
