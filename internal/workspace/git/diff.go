@@ -33,7 +33,7 @@ func (r *repository) diff(ctx context.Context, query Query) (report, error) {
 		args, what = append(args, "--ours"), "No unstaged changes to tracked files" // a conflict too is then a plain patch
 	}
 	onDisk := !query.Staged && !strings.Contains(query.Ref, "..")
-	if err := r.disableFilters(ctx); err != nil {
+	if err := r.disablePrograms(ctx); err != nil {
 		return report{}, err
 	}
 	out, err := r.askHistory(ctx, query.Ref, slices.Concat(args, r.asPatch(query.Path)))
@@ -135,7 +135,8 @@ func (r *repository) addPatch(ctx context.Context, found *report, query Query, t
 			continue
 		}
 		names = append(names, file.to)
-		if r.workspace.Classify(from) == workspace.Secret || r.workspace.Classify(to) == workspace.Secret {
+		if r.workspace.Classify(from) == workspace.Secret || r.workspace.Classify(to) == workspace.Secret ||
+			query.check(to) != nil || from != to && query.check(from) != nil {
 			file.hunks, file.facts = "", append(file.facts, "[A secret file: its content is not shown.]")
 		} else if strings.Contains(file.hunks, "\x00") { // an attribute can make git print any file as text
 			file.hunks, file.facts = "", append(file.facts, binaryFact)

@@ -126,7 +126,7 @@ func (d *Draft) survey(ctx context.Context) (head string, err error) {
 	if operation := r.underWay(); operation != "" {
 		return "", errUnderWay.With("operation", operation)
 	}
-	if err := r.disableFilters(ctx); err != nil {
+	if err := r.disablePrograms(ctx); err != nil {
 		return "", err
 	}
 	if head, err = r.head(ctx); err != nil {

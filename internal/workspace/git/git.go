@@ -65,7 +65,8 @@ type repository struct {
 	// The way from the top down to the workspace's root, or from the root down
 	// to the top. Each is "" or ends in a slash.
 	above, below string
-	filters      []string // the options that switch its filters off, once they are known
+	// The options that switch off its filters, and the hooks in its settings, once they are known.
+	filters, hooks []string
 }
 
 // locate returns the repository that a real path of the workspace belongs to.
@@ -146,6 +147,15 @@ type Query struct {
 	Limit, Offset int
 	// Hide masks the secrets in a text, keeping its lines. The path is "" for a text from no file.
 	Hide func(path, text string) string
+	// Check, if set, refuses a file that is secret though its name is not, as a hard link to a secret is.
+	Check func(path string) error
+}
+
+func (q Query) check(rel string) error {
+	if q.Check == nil {
+		return nil
+	}
+	return q.Check(rel)
 }
 
 // Read answers a query with one page of text.
@@ -165,6 +175,9 @@ func (c *Client) Read(ctx context.Context, query Query) (Answer, error) {
 		return Answer{}, err
 	}
 	query.Path = rel
+	if err := query.check(rel); err != nil {
+		return Answer{}, err
+	}
 	r, err := c.open(rel)
 	if err != nil {
 		return Answer{}, err

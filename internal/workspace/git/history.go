@@ -114,7 +114,7 @@ func (r *repository) blame(ctx context.Context, query Query) (report, error) {
 	if query.Ref != "" {
 		args = append(args, commit)
 	}
-	if err = cmp.Or(err, r.disableFilters(ctx)); err != nil {
+	if err = cmp.Or(err, r.disablePrograms(ctx)); err != nil {
 		return report{}, err
 	}
 	out, err := r.askHistory(ctx, query.Ref, append(args, r.limitTo(query.Path)...))

@@ -374,3 +374,32 @@ func TestNothingOutsideTheFolderIsShown(t *testing.T) {
 	p.write(files{".git/HEAD": "ref: refs/heads/main\n"})
 	p.expect(git.Query{Action: "show", Ref: "HEAD~1"}, "!+outside")
 }
+
+func TestHooksFromSettingsAreNotRun(t *testing.T) {
+	p := committed(t, files{"a.txt": "one\n"})
+	p.commit("second", files{"a.txt": "two\n"})
+	p.write(files{"a.txt": "six\n"})
+	trace := filepath.Join(t.TempDir(), "ran")
+	p.git("config", "hook.My.one.command", "touch '"+filepath.ToSlash(trace)+"'")
+	p.git("config", "hook.My.one.event", "post-index-change")
+	p.git("read-tree", "HEAD")
+	if os.Remove(trace) != nil {
+		t.Skip("this git takes no hooks from its settings")
+	}
+	p.askEverything("a.txt")
+	_, err := p.Draft(t.Context(), []string{"."})
+	must(t, err)
+	if _, err := os.Stat(trace); err == nil {
+		t.Error("got the hook's trace, want it not run")
+	}
+}
+
+func TestAHookThatCannotBeSwitchedOffIsRefused(t *testing.T) {
+	p := committed(t, files{"a": "one\n"})
+	p.git("config", "hook.x=y.command", trap(t)("hook"))
+	p.git("config", "hook.x=y.event", "post-index-change")
+	p.write(files{"a": "two\n"})
+	if _, err := p.Draft(t.Context(), []string{"."}); fault.CodeOf(err) != fault.Forbidden {
+		t.Errorf("got %v, want it forbidden", err)
+	}
+}

@@ -37,7 +37,7 @@ func (r *repository) inert() (options, env []string) {
 		// These only fix the form of what we parse.
 		"-c", "core.quotePath=true", "-c", "diff.suppressBlankEmpty=false", "-c", "log.follow=false", "-c", "i18n.logOutputEncoding=UTF-8",
 	}
-	return append(options, r.filters...), proc.Setenv(r.env,
+	return slices.Concat(options, r.filters, r.hooks), proc.Setenv(r.env,
 		"GIT_OPTIONAL_LOCKS=0",
 		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", // a partial clone fetches what it lacks
 		"GIT_TERMINAL_PROMPT=0", "LC_ALL=C",
@@ -150,14 +150,18 @@ func (r *repository) settings(ctx context.Context, pattern string) (map[string]s
 	return found, err
 }
 
-// disableFilters must precede a command that reads the working tree. No one
-// option switches off the programs that convert files, so each is named.
-func (r *repository) disableFilters(ctx context.Context) error {
-	found, err := r.settings(ctx, `^filter\..*\.(clean|smudge|process)$`)
-	r.filters = nil
+// disablePrograms must precede a command that reads the working tree or writes an index. No one option
+// switches off the programs that convert files, or the hooks that newer gits take from settings, so each is named.
+func (r *repository) disablePrograms(ctx context.Context) error {
+	found, err := r.settings(ctx, `^filter\..*\.(clean|smudge|process)$|^hook\..*\.event$`)
+	r.filters, r.hooks = nil, nil
 	for key := range found {
 		if strings.Contains(key, "=") {
-			return fault.Newf(fault.Forbidden, "The git setting %.100q can't be switched off, and might run a program.", key).Hintf("Ask the operator to rename that filter.")
+			return fault.Newf(fault.Forbidden, "The git setting %.100q can't be switched off, and might run a program.", key).Hintf("Ask the operator to rename that filter or hook.")
+		}
+		if hook, ok := strings.CutSuffix(key, ".event"); ok {
+			r.hooks = append(r.hooks, "-c", hook+".enabled=false")
+			continue
 		}
 		r.filters = append(r.filters, "-c", key+"=", "-c", key[:strings.LastIndexByte(key, '.')]+".required=false")
 	}

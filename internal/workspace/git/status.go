@@ -36,7 +36,7 @@ func parseStatus(text string) (entries []statusEntry) {
 }
 
 func (r *repository) status(ctx context.Context, query Query) (report, error) {
-	if err := r.disableFilters(ctx); err != nil {
+	if err := r.disablePrograms(ctx); err != nil {
 		return report{}, err
 	}
 	out, err := r.run(ctx, r.statusCommand(query.Path, "--branch", "--untracked-files=normal"))

@@ -34,3 +34,13 @@ func (m *Masker) CheckPath(ctx context.Context, path string) error {
 	defer func() { _ = file.Close() }()
 	return m.Check(ctx, path, file)
 }
+
+// CheckIfPresent is [Masker.CheckPath] for a path that need not be a file now, such as one in git's history.
+func (m *Masker) CheckIfPresent(ctx context.Context, path string) error {
+	file, err := m.ws.OpenFile(path)
+	if err != nil {
+		return nil //nolint:nilerr // git can't read from it either
+	}
+	defer func() { _ = file.Close() }()
+	return m.Check(ctx, path, file)
+}
