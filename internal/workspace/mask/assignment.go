@@ -38,7 +38,7 @@ var (
 )
 
 // assigned returns the place of the secret, if any, that is given to the name round an offset.
-func assigned(text []byte, at int) (found Span, nameEnd int, ok bool) {
+func assigned(text []byte, at int, kind syntax) (found Span, nameEnd int, ok bool) {
 	inName := func(b byte) bool { return is(b, alphanumeric) || b == '_' || b == '-' || b == '.' }
 	start, end := at, at
 	for start > 0 && at-start < maxName && inName(text[start-1]) {
@@ -52,7 +52,7 @@ func assigned(text []byte, at int) (found Span, nameEnd int, ok bool) {
 	}
 	name := string(text[start:end])
 	if means := meaningOf(name); means != nothing {
-		found, ok = valueAfter(text, start, end, means)
+		found, ok = valueAfter(text, start, end, means, kind)
 	}
 	return found, end, ok
 }
@@ -63,7 +63,7 @@ func mayAssign(rest []byte) bool {
 }
 
 // valueAfter returns the place of the value that follows the name at text[start:end], if it is a secret.
-func valueAfter(text []byte, start, end int, means meaning) (Span, bool) {
+func valueAfter(text []byte, start, end int, means meaning, kind syntax) (Span, bool) {
 	between := separator.Find(text[end:min(end+maxName, len(text))])
 	name, from := string(text[start:end]), end+len(between)
 	if between == nil || name == "PASS" && between[0] != '=' { // a test's verdict
@@ -100,7 +100,8 @@ func valueAfter(text []byte, start, end int, means meaning) (Span, bool) {
 		return Span{}, false
 	}
 	// In NAME=value, a value is text although it has no quotes.
-	literal := quoted || between[0] == '>' || string(between) == "=" && name == strings.ToUpper(name) || !spaced && notCode.MatchString(value)
+	literal := quoted || between[0] == '>' || string(between) == "=" && name == strings.ToUpper(name) || !spaced && notCode.MatchString(value) ||
+		kind == settings && !spaced && chosenWord(value, means) && startsLine(text, start)
 	return Span{Start: from + skipped, End: from + length}, credible(value, means, literal)
 }
 

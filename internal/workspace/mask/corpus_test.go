@@ -29,7 +29,7 @@ func TestCorpus(t *testing.T) {
 			return err
 		}
 		began := time.Now()
-		spans, err := scan(data, never)
+		spans, err := scan(data, anyText, never)
 		files, size, took = files+1, size+len(data), took+time.Since(began)
 		if len(spans) > 0 {
 			flagged++

@@ -34,8 +34,13 @@ type state struct {
 
 	mu         sync.Mutex
 	seed       maphash.Seed
-	pieces     map[uint64]findings // by the hash of their bytes
+	pieces     map[pieceKey]findings
 	remembered int
+}
+
+type pieceKey struct {
+	hash uint64 // of its bytes
+	kind syntax
 }
 
 type findings struct {
@@ -65,7 +70,7 @@ func (m *Masker) Until(ctx context.Context) *Masker {
 // Reset forgets what was gathered, as is due when the workspace's policy has
 // changed. The values with the given ids are false alarms, and are not masked.
 func (m *Masker) Reset(notSecret []string) {
-	next := &state{epoch: 1, notSecret: notSecret, seed: maphash.MakeSeed(), pieces: map[uint64]findings{}}
+	next := &state{epoch: 1, notSecret: notSecret, seed: maphash.MakeSeed(), pieces: map[pieceKey]findings{}}
 	if last := m.state.Load(); last != nil {
 		next.epoch = last.epoch + 1
 	}
@@ -79,8 +84,10 @@ func (m *Masker) Version() uint64 {
 }
 
 // Find returns the secrets in a text, in order.
-func (m *Masker) Find(text []byte) ([]Span, error) {
-	scanned, err := scanForms(text, m.ended)
+func (m *Masker) Find(text []byte) ([]Span, error) { return m.find(text, anyText) }
+
+func (m *Masker) find(text []byte, kind syntax) ([]Span, error) {
+	scanned, err := scanForms(text, kind, m.ended)
 	if err != nil {
 		return nil, err
 	}
@@ -88,12 +95,14 @@ func (m *Masker) Find(text []byte) ([]Span, error) {
 }
 
 // Text returns text with its secrets masked.
-func (m *Masker) Text(text string) (string, error) {
+func (m *Masker) Text(text string) (string, error) { return m.text(text, anyText) }
+
+func (m *Masker) text(text string, kind syntax) (string, error) {
 	if len(text) < minSecret {
 		return text, nil
 	}
 	data := []byte(text)
-	spans, err := m.Find(data)
+	spans, err := m.find(data, kind)
 	if err != nil {
 		return "", err
 	} else if len(spans) == 0 {
@@ -119,24 +128,24 @@ func (m *Masker) Quote(path, text string) (string, error) {
 			return "", err
 		}
 	}
-	text, err := m.Text(text)
+	text, err := m.text(text, syntaxOf(path))
 	return view.Conceal(text), err // a value such as a PIN is not learned, but known only in its place
 }
 
 // findInFile is Find for a piece of one of the project's files. It remembers the
 // findings, and learns the values.
-func (m *Masker) findInFile(piece []byte) ([]Span, error) {
+func (m *Masker) findInFile(piece []byte, kind syntax) ([]Span, error) {
 	s := m.state.Load()
-	hash := maphash.Bytes(s.seed, piece)
+	key := pieceKey{maphash.Bytes(s.seed, piece), kind}
 	s.mu.Lock()
-	found, ok := s.pieces[hash]
+	found, ok := s.pieces[key]
 	s.mu.Unlock()
 	if ok && found.version == m.Version() {
 		return found.spans, nil
 	}
 	if !ok {
 		var err error
-		if found.scanned, err = scanForms(piece, m.ended); err != nil {
+		if found.scanned, err = scanForms(piece, kind, m.ended); err != nil {
 			return nil, err
 		}
 		for _, span := range found.scanned {
@@ -156,13 +165,13 @@ func (m *Masker) findInFile(piece []byte) ([]Span, error) {
 		s.remembered = 0
 		clear(s.pieces)
 	}
-	s.pieces[hash] = found
+	s.pieces[key] = found
 	return found.spans, nil
 }
 
-func scanForms(data []byte, ended func() error) (spans []Span, err error) {
+func scanForms(data []byte, kind syntax, ended func() error) (spans []Span, err error) {
 	for _, f := range formsOf(data) {
-		found, err := scan(f.project(data), ended)
+		found, err := scan(f.project(data), kind, ended)
 		if err != nil {
 			return nil, err
 		}

@@ -182,7 +182,7 @@ var (
 
 // addSecretFile adds the values in the text of a secret-named file, less those that are settings.
 func (k *Known) addSecretFile(data []byte) error {
-	scanned, err := scan(data, never)
+	scanned, err := scan(data, anyText, never)
 	for _, span := range scanned {
 		if value := string(data[span.Start:span.End]); distinctive(value) {
 			k.addSpellings(knownValue{value, span.later})

@@ -11,6 +11,7 @@ import (
 	"arenabridge/internal/operator"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/workspace/git/gittest"
 	"arenabridge/internal/workspace/mask"
 	"arenabridge/internal/workspace/mask/masktest"
 )
@@ -72,6 +73,59 @@ func TestAHardLinkToASecretFileIsSecret(t *testing.T) {
 	}
 	if got := agent.Call("search_files", args{"pattern": "words"}); *got.Total != 2 || strings.Contains(got.Text, "alone") {
 		t.Errorf("got %q, want only the two names of the plain file", got.Text)
+	}
+}
+
+func TestGitShowsNoHardLinkToASecretFile(t *testing.T) {
+	gittest.Isolate(t)
+	h := hosttest.Start(t, files{"server.key": "words alone\n", ".gitignore": "*.key\n"})
+	gittest.Commit(t, h.Dir, "first", files{"notes.txt": "old\n", "plain.txt": "old\n"})
+	h.Write("plain.txt", "shown\n")
+	hosttest.Check(t, os.Remove(filepath.Join(h.Dir, "notes.txt")))
+	if err := os.Link(filepath.Join(h.Dir, "server.key"), filepath.Join(h.Dir, "notes.txt")); err != nil {
+		t.Skip("this disk has no hard links:", err)
+	}
+	agent := h.Pair("ask")
+	for _, action := range []string{"diff", "blame"} {
+		if got := agent.Call("git", args{"action": action, "path": "notes.txt"}); got.Code != fault.Forbidden {
+			t.Errorf("%s: got %+v, want it forbidden", action, got)
+		}
+	}
+	if got := agent.Call("git", args{"action": "diff"}).Text; strings.Contains(got, "alone") || !strings.Contains(got, "+shown") {
+		t.Errorf("got %q, want only the plain file's lines", got)
+	}
+}
+
+func TestAPasswordLikeAnIdentifierIsHiddenInSettingsOnly(t *testing.T) {
+	const left = "password: ${DB_PASS1}\npassword: *db_pass1\npassword: DB_PASSWORD_2\npassword: var.db_pass1\npassword: changeme1\n" +
+		"password: Password\nexistingSecret: dbsecret1\npassword_file: keyfile1\nrun: connect(password=password2)\n"
+	settings := map[string][2]string{
+		"app.yml": {"db:\n  password: § # old\n", "Monkey123"}, "APP.YAML": {"pass: §\r\n", "Winter2031"}, "a.properties": {"db.password=§\n", "Shadow99"},
+		"a.ini.bak": {"[db]\npassword = §\n", "Turkey77!"}, ".env.example": {"db_password=§\n", "Donkey_42"},
+	}
+	project := files{"left.yml": left, "a.ts": "password: Uint8Array\n", "a.py": "password = hashedKey2\n", "same.py": "password = userKey2\n"}
+	for name, c := range settings {
+		project[name] = strings.Replace(c[0], "§", c[1], 1)
+	}
+	h := hosttest.Start(t, project)
+	agent := h.Pair("code")
+	for name := range project {
+		c, hidden := settings[name]
+		if got := read(agent, name).Text; masktest.Mask.MatchString(got) != hidden || hidden && strings.Contains(got, c[1]) {
+			t.Errorf("%s: got %q, want a mask: %t", name, got, hidden)
+		}
+	}
+	shown := masktest.Mask.FindString(read(agent, "app.yml").Text)
+	edit := agent.Call("write_file", args{"path": "app.yml", "content": "store:\n  password: " + shown + "\n", "wait": 0})
+	h.Approve(edit.ID)
+	if got, want := h.Tree()["app.yml"], "store:\n  password: Monkey123\n"; got != want || strings.Contains(edit.Text, "Monkey") {
+		t.Errorf("got %q after %q, want %q", got, edit.Text, want)
+	}
+	b, err := h.Bridge()
+	hosttest.Check(t, err)
+	old, err := mask.New(mask.Key{}, new(mask.Known), b.Workspace).Quote("gone.yml", "-  password: Hockey456\n")
+	if err != nil || strings.Contains(old, "Hockey") {
+		t.Errorf("an earlier version: got %q (%v), want a mask", old, err)
 	}
 }
 

@@ -35,7 +35,7 @@ func (m *Masker) Restore(path string, edited []byte, from View) (Restored, error
 	data := Append(nil, edited, masks, 0, len(edited))
 	var after View
 	if !m.ws.Exempt(path) {
-		spans, err := m.Find(data) // and not View, since nothing may be learned from what is only proposed
+		spans, err := m.find(data, syntaxOf(path)) // and not View, since nothing may be learned from what is only proposed
 		if err != nil {
 			return Restored{}, err
 		}

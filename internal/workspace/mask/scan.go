@@ -32,8 +32,8 @@ var folded = func() (table [256]byte) {
 
 // scan finds what gives itself away by its shape or its setting. One pass over
 // the text picks out the few places that are worth a slower look.
-func scan(text []byte, ended func() error) ([]Span, error) {
-	s := scanning{text: text}
+func scan(text []byte, kind syntax, ended func() error) ([]Span, error) {
+	s := scanning{text: text, kind: kind}
 	var last uint32 // the latest bytes, in lower case
 	run := 0        // how many of them could be part of a key
 	for i, b := range text {
@@ -69,6 +69,7 @@ func scan(text []byte, ended func() error) ([]Span, error) {
 
 type scanning struct {
 	text      []byte
+	kind      syntax
 	found     []Span
 	stretches []Span // for the providers' rules
 	seen      int    // clues before this have been dealt with
@@ -80,12 +81,12 @@ func (s *scanning) follow(i int, last uint32) {
 	switch clue := bytesBack[:]; {
 	case string(clue) == "pass", string(clue) == "secr", string(clue[1:]) == "tok", string(clue[1:]) == "key", string(clue[1:]) == "aut",
 		string(clue[2:]) == "pw", string(clue[2:]) == "cr" && hasPrefixFold(s.text[i:], "red"), string(clue[2:]) == "be" && hasPrefixFold(s.text[i:], "earer"):
-		found, end, ok := assigned(s.text, i)
+		found, end, ok := assigned(s.text, i, s.kind)
 		if s.seen = end; ok {
 			s.found = append(s.found, found)
 		}
 	case string(clue[1:]) == "码" && bytes.HasSuffix(s.text[:i+1], []byte("密码")):
-		if found, ok := valueAfter(s.text, i+1-len("密码"), i+1, password); ok {
+		if found, ok := valueAfter(s.text, i+1-len("密码"), i+1, password, s.kind); ok {
 			s.found = append(s.found, found)
 		}
 	case string(clue[2:]) == ":/":

@@ -20,6 +20,7 @@ type Stream struct {
 	Skip func(window []byte, from, to int) bool
 
 	masker *Masker
+	kind   syntax
 	source io.Reader
 	window []byte
 	offset int64 // of the window in the file
@@ -35,7 +36,7 @@ type Stream struct {
 
 // Stream returns the masked bytes of the workspace's file at path, given its real ones and their number.
 func (m *Masker) Stream(path string, source io.Reader, size int64) *Stream {
-	s := &Stream{masker: m, source: source, window: make([]byte, 0, min(size+1, pieceSize+2*Margin))}
+	s := &Stream{masker: m, kind: syntaxOf(path), source: source, window: make([]byte, 0, min(size+1, pieceSize+2*Margin))}
 	if m.ws.Exempt(path) {
 		s.masker = nil
 	}
@@ -72,7 +73,7 @@ func (s *Stream) next() error {
 		s.touched = true
 	} else if s.masker != nil {
 		var err error
-		if spans, err = s.masker.findInFile(s.window); err != nil {
+		if spans, err = s.masker.findInFile(s.window, s.kind); err != nil {
 			return err
 		}
 	}
