@@ -19,7 +19,7 @@ func Isolate(t testing.TB) string {
 	t.Setenv("HOME", home)
 	t.Setenv("XDG_CONFIG_HOME", filepath.Join(home, ".config"))
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	Write(t, home, map[string]string{".gitconfig": "[user]\nname = Operator\nemail = operator@example.com\n[init]\ndefaultBranch = main\n[protocol \"file\"]\nallow = always\n"})
+	Write(t, home, map[string]string{".gitconfig": "[user]\nname = Operator\nemail = operator@example.com\n[init]\ndefaultBranch = main\n[protocol \"file\"]\nallow = always\n[maintenance]\nauto = false\n"})
 	return home
 }
 
