@@ -90,7 +90,7 @@ linters:
             - { pkg: net, desc: *pure }
             - { pkg: os, desc: *pure }
             - { pkg: syscall, desc: *pure }
-          allow: [arenabridge/internal/platform/charset, arenabridge/internal/platform/fault, arenabridge/internal/change$, arenabridge/internal/change/patch]
+          allow: [arenabridge/internal/platform/charset, arenabridge/internal/platform/fault, arenabridge/internal/platform/memory, arenabridge/internal/change$, arenabridge/internal/change/patch]
 
 formatters:
   enable: [gofmt, goimports]
