@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 )
 
 //go:embed testdata/probe.js
@@ -86,14 +87,24 @@ func (p *page) click(label string) {
 func (p *page) clickIn(group, label string) {
 	p.t.Helper()
 	var at, before *[2]int
-	p.waitFor("a control labelled "+label, func() bool {
+	locate := func() bool {
 		before, at = at, nil
 		p.eval(fmt.Sprintf("probe.locate(%s, %s)", toJSON(label), toJSON(group)), &at)
 		return at != nil && before != nil && *at == *before
-	})
+	}
+	p.waitFor("a control labelled "+label, locate)
 	p.eval("probe.clicks = 0", nil)
 	p.clickAt(at[0], at[1])
-	p.until("probe.clicks")
+	// On a busy machine the display can lose a click. One that never reached the page is made once more.
+	again := time.Now().Add(patience / 2)
+	p.waitFor("the click on "+label, func() bool {
+		arrived := p.holds("probe.clicks")
+		if !arrived && time.Now().After(again) && locate() {
+			p.clickAt(at[0], at[1])
+			again = again.Add(patience)
+		}
+		return arrived
+	})
 }
 
 // fill replaces the text of the field with this label.

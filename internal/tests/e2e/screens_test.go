@@ -33,6 +33,7 @@ func TestEveryScreenIsChineseAndOutlastsAReload(t *testing.T) {
 	s.operate("AddServer", object{"name": "deaf", "tier": "code", "url": "http://" + s.machine.freeAddress()}, nil)
 	s.operate("AddTask", object{"text": "数逗号", "model": "mine", "tier": "ask"}, nil)
 	s.operate("AddTask", object{"text": "数句号"}, nil)
+	s.project.write("AGENTS.md", "# 旧规则\n") // its diff will be on the screen
 	s.pairAs("远程")
 	agent := s.localAgent()
 	agent.Call("read_files", hosttest.Args{"files": []string{"reader.go", ".env"}})

@@ -58,7 +58,7 @@ func TestConnectionTrouble(t *testing.T) {
 	p.look("new-prompt")
 	p.click("Grants")
 	p.confirm("Issue another code…", "Issue code")
-	p.seeNo("The address is new")
+	p.see("Now invite your agent", "client.py move") // the first agent has yet to be told
 
 	t.Log("a connector's pairing names where access would go, and can be let in lower")
 	p.click("ChatGPT or claude.ai")
