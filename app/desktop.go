@@ -31,7 +31,6 @@ type Desktop struct {
 
 	// Wails hands a dialog's answer to whichever caller is waiting.
 	oneDialog     sync.Mutex
-	oneQuestion   sync.Mutex // of closing
 	notifications sync.Once
 	fitting       sync.Once
 }

@@ -106,13 +106,16 @@ func show(ctx context.Context, app *options.App, desktop *Desktop, stop func()) 
 	return wails.Run(app)
 }
 
+// oneQuestion is held while the page is being asked about closing. A process has one window.
+var oneQuestion sync.Mutex
+
 // askToClose leaves the closing to the page, which asks first if work is live.
 // If the page doesn't answer, it quits: a hung page must not keep the bridge up.
 func (d *Desktop) askToClose() {
-	if !d.oneQuestion.TryLock() {
+	if !oneQuestion.TryLock() {
 		return
 	}
-	defer d.oneQuestion.Unlock()
+	defer oneQuestion.Unlock()
 	if runtime.WindowIsMinimised(d.window()) { // it was closed from the task bar, and the question would be out of sight
 		d.raise()
 	}
