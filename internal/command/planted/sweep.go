@@ -18,7 +18,7 @@ import (
 
 var errNotPutBack = fault.DefineReason("command.not_put_back", "it was removed, but the earlier one could not be put back: {cause}")
 
-var errTooLarge = errors.New("the file is too large to copy")
+var errTooLarge = fault.DefineReason("command.too_large_to_copy", "the file is too large to copy")
 
 // maxCopy is the size of the largest file that is copied. Settings and hooks are small.
 const maxCopy = workspace.MaxEditSize
