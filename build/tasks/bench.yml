@@ -7,7 +7,7 @@ tasks:
 
   speed:
     desc: Race ripgrep and server-filesystem
-    cmds: [{ task: run, vars: { WHICH: Speed } }]
+    cmds: [{ task: run, vars: { WHICH: "'Speed|Search'" } }]
 
   fix:
     desc: Count the calls, bytes and approvals of a test-first fix
