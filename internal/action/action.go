@@ -130,6 +130,9 @@ type Decision struct {
 type Approval struct {
 	ID string
 	Decision
+	// Halted may be called by a Run that can no longer act, and has only to put on record
+	// what it did. Stopping its owner then doesn't wait long for the rest.
+	Halted func()
 }
 
 // An Outcome is how a run ended. Status Pending says that nothing was done,

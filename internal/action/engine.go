@@ -42,6 +42,7 @@ type action struct {
 	expires  time.Time
 	expiry   *time.Timer
 	cancel   context.CancelCauseFunc // set while it runs
+	halted   time.Time               // when its Run called [Approval.Halted]
 	changed  chan struct{}           // closed and replaced at each step
 }
 

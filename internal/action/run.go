@@ -11,8 +11,12 @@ import (
 	"arenabridge/internal/platform/ledger"
 )
 
-// stopPatience bounds how long a cancellation waits for a running action to end.
-const stopPatience = 5 * time.Second
+const (
+	// stopPatience bounds how long a cancellation waits for a running action to end.
+	stopPatience = 5 * time.Second
+	// haltedPatience is how much of that an owner's end gives to one that has halted.
+	haltedPatience = 400 * time.Millisecond
+)
 
 // A cancellation is the cause with which a running action's context ends.
 type cancellation struct{ by ledger.By }
@@ -31,13 +35,23 @@ func (e *Engine) start(a *action, next View, events ...ledger.Event) error {
 	}
 	ctx, cancel := context.WithCancelCause(a.Owner.Context)
 	a.cancel = cancel
-	approval := Approval{ID: next.ID, Decision: a.decision}
+	approval := Approval{ID: next.ID, Decision: a.decision, Halted: func() { e.halt(a) }}
 	go func() {
 		defer cancel(nil)
 		outcome := a.Run(ctx, approval)
 		e.ran(ctx, a, outcome)
 	}()
 	return nil
+}
+
+func (e *Engine) halt(a *action) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if a.halted.IsZero() {
+		a.halted = time.Now()
+		close(a.changed)
+		a.changed = make(chan struct{})
+	}
 }
 
 func (e *Engine) ran(ctx context.Context, a *action, outcome Outcome) {
@@ -106,7 +120,7 @@ func (e *Engine) Abort(id string, outcome Outcome) {
 // Cancel ends an action, and returns it as it ended: one that had already
 // taken effect is not called cancelled.
 func (e *Engine) Cancel(id string, by ledger.By) (View, error) {
-	e.cancelWhere(by, func(a *action) bool { return a.view.ID == id })
+	e.awaitEnds(e.cancelWhere(by, func(a *action) bool { return a.view.ID == id }), false)
 	return e.Get(id)
 }
 
@@ -121,18 +135,28 @@ func (e *Engine) Join(id string) {
 
 // Abandon cancels an action whose caller has gone, unless another has joined it.
 func (e *Engine) Abandon(id string) {
-	e.cancelWhere(ledger.ByAgent, func(a *action) bool { return a.view.ID == id && !a.joined })
+	e.awaitEnds(e.cancelWhere(ledger.ByAgent, func(a *action) bool { return a.view.ID == id && !a.joined }), false)
 }
 
-// CancelOwner ends all of an owner's actions, and unattended mode for it.
+// CancelOwner ends all of an owner's actions, and unattended mode for it. When it
+// returns none can act any more, but one may still be recording what it did.
 func (e *Engine) CancelOwner(ownerID string, by ledger.By) {
-	e.cancelWhere(by, func(a *action) bool { return a.Owner.ID == ownerID })
+	e.awaitEnds(e.cancelWhere(by, func(a *action) bool { return a.Owner.ID == ownerID }), true)
 	e.uncover(ownerID, by)
 }
 
-func (e *Engine) cancelWhere(by ledger.By, match func(*action) bool) {
-	var stopping []string
+// AwaitCancelled waits for the actions whose owners have ended to record what they did.
+func (e *Engine) AwaitCancelled() {
 	e.mu.Lock()
+	stopping := slices.DeleteFunc(e.oldestFirst(), func(a *action) bool { return a.Owner.Context.Err() == nil })
+	e.mu.Unlock()
+	e.awaitEnds(stopping, false)
+}
+
+// cancelWhere returns those of the matching actions that were running.
+func (e *Engine) cancelWhere(by ledger.By, match func(*action) bool) (stopping []*action) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	for _, a := range e.oldestFirst() {
 		switch {
 		case !match(a):
@@ -140,14 +164,30 @@ func (e *Engine) cancelWhere(by ledger.By, match func(*action) bool) {
 			e.finish(a, Outcome{Status: Cancelled}, by)
 		case a.view.Status == Running:
 			a.cancel(cancellation{by})
-			stopping = append(stopping, a.view.ID)
+			stopping = append(stopping, a)
 		}
 	}
-	e.mu.Unlock()
+	return stopping
+}
 
-	ctx, cancel := context.WithTimeout(context.Background(), stopPatience)
-	defer cancel()
-	for _, id := range stopping {
-		_, _ = e.Wait(ctx, id, View.Finished) // only the waiting matters
+// awaitEnds waits until each action has ended or, if brief, has been halted for a moment.
+func (e *Engine) awaitEnds(stopping []*action, brief bool) {
+	limit := time.Now().Add(stopPatience)
+	for len(stopping) > 0 {
+		e.mu.Lock()
+		a, until := stopping[0], limit
+		changed, running := a.changed, a.view.Status == Running
+		if brief && !a.halted.IsZero() {
+			until = a.halted.Add(haltedPatience)
+		}
+		e.mu.Unlock()
+		if running {
+			select {
+			case <-changed:
+				continue
+			case <-time.After(time.Until(until)):
+			}
+		}
+		stopping = stopping[1:]
 	}
 }

@@ -140,6 +140,15 @@ func (s Set) Paths() []string {
 	return paths
 }
 
+// AllPaths returns the path of every File.
+func (s Set) AllPaths() []string {
+	paths := make([]string, len(s))
+	for i, f := range s {
+		paths[i] = f.Path
+	}
+	return paths
+}
+
 // implies reports whether f is a folder that comes or goes with what it holds.
 func (s Set) implies(f File) bool {
 	if f.Before.Exists() && f.After.Exists() || f.Before.Kind != Folder && f.After.Kind != Folder {

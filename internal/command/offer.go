@@ -42,6 +42,7 @@ var (
 type sweeper struct {
 	watch *planted.Watch
 	queue *Queue
+	id    string // of the command
 	grant *access.Grant
 
 	taken   map[string]planted.File // the last at each path

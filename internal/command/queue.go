@@ -164,7 +164,7 @@ func (q *Queue) Run(grant *access.Grant, request Request) (view action.View, joi
 			if approval.Remember {
 				q.Remembered.allowGrant(grant, detail)
 			}
-			return q.run(ctx, approval.ID, grant, job)
+			return q.run(ctx, approval, grant, job)
 		},
 		Release: q.retire,
 	})

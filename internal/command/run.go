@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
@@ -19,16 +20,18 @@ var (
 )
 
 // run runs an approved job between its two checkpoints.
-func (q *Queue) run(ctx context.Context, id string, grant *access.Grant, j *Job) action.Outcome {
+func (q *Queue) run(ctx context.Context, approval action.Approval, grant *access.Grant, j *Job) action.Outcome {
 	q.working.RLock()
 	defer q.working.RUnlock()
-	run, err := q.checkpoints.Begin(ctx, checkpoint.Command{ID: id, Text: j.request.Command, Terminal: j.request.Terminal})
+	unwatch := context.AfterFunc(ctx, approval.Halted) // with no process yet, there is nothing to stop
+	defer unwatch()
+	run, err := q.checkpoints.Begin(ctx, checkpoint.Command{ID: approval.ID, Text: j.request.Command, Terminal: j.request.Terminal})
 	if err != nil {
 		close(j.started)
 		return notStarted(ctx, err)
 	}
 	j.tracked = run
-	result, warnings, err := q.execute(ctx, id, grant, j)
+	result, warnings, err := q.execute(ctx, approval, grant, j, unwatch)
 	report := run.End()
 	if err != nil {
 		return notStarted(ctx, err)
@@ -58,23 +61,28 @@ func notStarted(ctx context.Context, err error) action.Outcome {
 	return action.Failure(err)
 }
 
-// execute runs the job's process to its end. In the sandbox, it then takes back what that has planted.
-func (q *Queue) execute(ctx context.Context, id string, grant *access.Grant, j *Job) (result shell.Result, warnings []action.Warning, err error) {
-	s := &sweeper{queue: q, grant: grant, taken: map[string]planted.File{}, offered: map[string]string{}}
+// execute runs the job's process to its end, unless mayStart says no. In the sandbox, it then takes back what that has planted.
+func (q *Queue) execute(ctx context.Context, approval action.Approval, grant *access.Grant, j *Job, mayStart func() bool) (result shell.Result, warnings []action.Warning, err error) {
+	s := &sweeper{queue: q, id: approval.ID, grant: grant, taken: map[string]planted.File{}, offered: map[string]string{}}
 	if j.request.Sandbox {
-		s.watch, err = q.planted.Watch(ctx, id)
+		s.watch, err = q.planted.Watch(ctx, approval.ID)
+	}
+	if err == nil && !mayStart() {
+		err = ctx.Err()
 	}
 	if err == nil {
 		j.process, err = q.runner.Start(ctx, j.request)
 	}
 	close(j.started)
+	var sweeping sync.WaitGroup
 	if err == nil {
 		if j.request.Sandbox && j.request.Terminal {
-			s.sweepUntil(j.process.Done())
+			sweeping.Go(func() { s.sweepUntil(j.process.Done()) })
 		}
 		result = j.process.Result()
 	}
-	if s.watch != nil {
+	approval.Halted()
+	if sweeping.Wait(); s.watch != nil {
 		warnings = s.finish(&result)
 	}
 	return result, warnings, err

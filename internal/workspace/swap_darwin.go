@@ -12,4 +12,4 @@ func renameAt(fromDir int, from string, toDir int, to string, flag uint32) error
 }
 
 // AwaitWriters returns at once: macOS can't tell who has a file open for writing.
-func (w *Workspace) AwaitWriters(string) {}
+func (w *Workspace) AwaitWriters(string) (gone bool) { return true }

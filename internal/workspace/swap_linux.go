@@ -20,7 +20,9 @@ func renameAt(fromDir int, from string, toDir int, to string, flag uint32) error
 
 // AwaitWriters waits a moment for programs that have a file open for writing.
 // One that opened it just before it was displaced has yet to save into it.
-func (w *Workspace) AwaitWriters(rel string) {
+// It reports false if one is known to be left.
+func (w *Workspace) AwaitWriters(rel string) (gone bool) {
+	gone = true
 	_ = w.inFolder(rel, func(dir *os.File, _ string) error { // the caller's next look reports any fault
 		file, err := openFileAt(dir, path.Base(rel))
 		if err != nil {
@@ -28,11 +30,13 @@ func (w *Workspace) AwaitWriters(rel string) {
 		}
 		for pause := time.Millisecond; pause < 100*time.Millisecond; pause *= 2 {
 			// A read lease is refused while there is a writer. Closing gives it up.
-			if _, err := unix.FcntlInt(uintptr(file), unix.F_SETLEASE, unix.F_RDLCK); !errors.Is(err, unix.EAGAIN) {
+			_, err := unix.FcntlInt(uintptr(file), unix.F_SETLEASE, unix.F_RDLCK)
+			if gone = !errors.Is(err, unix.EAGAIN); gone {
 				break
 			}
 			time.Sleep(pause)
 		}
 		return file.Close()
 	})
+	return gone
 }

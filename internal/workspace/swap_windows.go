@@ -51,4 +51,4 @@ func (w *Workspace) renameNew(_, _ *os.File, from, to string) error {
 }
 
 // AwaitWriters returns at once: Windows doesn't displace a file that an editor is writing.
-func (w *Workspace) AwaitWriters(string) {}
+func (w *Workspace) AwaitWriters(string) (gone bool) { return true }

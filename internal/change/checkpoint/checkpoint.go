@@ -2,10 +2,12 @@
 //
 // A [Tracker] keeps a snapshot of the workspace, and a private copy of every
 // covered file in it. It brings the snapshot up to date whenever a command
-// begins or ends, and for their own files before and after a patch or an undo.
-// So time is cut into stretches, and each difference falls in exactly one. It
-// goes to one of the commands that ran then, or to nobody if none did. Nothing
-// tells a command's write from a person's save in the same stretch.
+// begins or ends. So time is cut into stretches, and each difference falls in
+// exactly one. It goes to one of the commands that ran then, or to nobody if
+// none did. Nothing tells a command's write from a person's save in the same stretch.
+//
+// A patch or an undo never waits for a checkpoint. It leaves a note, and the
+// next checkpoint reads from its record what the files held on either side of it.
 //
 // The snapshot and the running commands are on disk before a command starts,
 // so what it did is found after a crash too. No git is used.
@@ -14,17 +16,29 @@ package checkpoint
 import (
 	"context"
 	"log/slog"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
-	"sync"
 	"sync/atomic"
+	"time"
 
 	"arenabridge/internal/change"
+	"arenabridge/internal/change/journal"
 	"arenabridge/internal/change/store"
 	"arenabridge/internal/workspace"
 )
+
+// A History is where every changeset is on record, in the order of its own clock.
+type History interface {
+	// Tick returns a time that is after every record so far, and before every later one.
+	Tick() time.Time
+	// Record keeps a changeset that is already on disk as the work of an action, or as a further part of it.
+	// inputID is that of the latest [Run.BeforeInput], if any.
+	Record(actionID, inputID string, set change.Set, at time.Time) error
+	// Since returns the records after a time that reached the disk, oldest first.
+	Since(at time.Time) []journal.Entry
+	// Set returns a record's changeset.
+	Set(id string) (change.Set, error)
+}
 
 // Config is what a [Tracker] works with.
 type Config struct {
@@ -33,35 +47,34 @@ type Config struct {
 	Store     *store.Store // for the copies
 	Disk      store.Disk
 	Limits    Limits
-	// Record keeps a changeset that is already on disk as the work of an action, or as a further part of it.
-	// inputID is that of the latest [Run.BeforeInput], if any.
-	Record func(actionID, inputID string, set change.Set) error
+	History   History
+	// Forbidden, if set, returns a test for the files that are taken back as soon as they are
+	// found, or nil while none is. They stay out of every changeset, or an undo could bring one back.
+	Forbidden func() func(path string, link bool) bool
 }
 
 // A Tracker follows the files of one workspace. It is safe for concurrent use.
 type Tracker struct {
-	config Config
-	life   context.Context
-	end    context.CancelFunc
-	copied atomic.Int64 // the bytes that the snapshot has copies of
+	config    Config
+	life      context.Context
+	end       context.CancelFunc
+	copied    atomic.Int64 // the bytes that the snapshot has copies of
+	terminals atomic.Int32 // among runs
+	own       ownWrites
 
-	// While no command runs, the snapshot belongs to whoever holds idle. That
-	// can take long, so a patch or an undo never waits for it. While any runs,
-	// the snapshot belongs to whoever holds mu.
-	idle chan struct{}
-	mu   sync.Mutex
-	runs []*Run // oldest first
-	// writes counts the patches and undos, so that a walk knows if one has crossed it.
-	writes int
-
-	snapshot  snapshot // nil until it is loaded
+	// Whoever has the turn owns the rest. That can take long, so nothing that a person waits for needs it.
+	turn      chan struct{}
+	runs      []*Run    // oldest first
+	snapshot  snapshot  // nil until it is loaded
+	asOf      time.Time // the snapshot knows of the records until then, and of no others
+	recorded  int       // counts the changesets
 	log       log
 	shortfall error // why the last walk could not copy everything
 }
 
 // New returns a Tracker, which touches nothing until it is used. Call [Tracker.Recover] first.
 func New(config Config) *Tracker {
-	t := &Tracker{config: config, idle: make(chan struct{}, 1), log: log{disk: config.Disk, path: filepath.Join(config.Dir, logFile)}}
+	t := &Tracker{config: config, turn: make(chan struct{}, 1), log: log{disk: config.Disk, path: filepath.Join(config.Dir, logFile)}}
 	t.life, t.end = context.WithCancel(context.Background())
 	return t
 }
@@ -69,21 +82,19 @@ func New(config Config) *Tracker {
 // Close gives up any walk under way. A command that it leaves unrecorded is found by the next [Tracker.Recover].
 func (t *Tracker) Close() {
 	t.end()
-	t.idle <- struct{}{}
-	defer func() { <-t.idle }()
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	t.turn <- struct{}{}
+	defer t.release()
 	_ = t.config.Store.Close() // all that a snapshot relies on was flushed with it
 }
 
-// whenIdle calls do with the lock idle, and with a context that also ends with the tracker.
-func (t *Tracker) whenIdle(ctx context.Context, do func(context.Context) error) error {
+// inTurn calls do with the turn, and with a context that also ends with the tracker.
+func (t *Tracker) inTurn(ctx context.Context, do func(context.Context) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(t.life, cancel)()
 	select {
-	case t.idle <- struct{}{}:
-		defer func() { <-t.idle }()
+	case t.turn <- struct{}{}:
+		defer t.release()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -93,49 +104,47 @@ func (t *Tracker) whenIdle(ctx context.Context, do func(context.Context) error) 
 	return do(ctx)
 }
 
+func (t *Tracker) release() {
+	t.own.follow(len(t.runs) > 0)
+	<-t.turn
+}
+
 // Prepare takes a checkpoint ahead of the first command, which then need not wait for one.
 func (t *Tracker) Prepare(ctx context.Context) error {
-	return t.whenIdle(ctx, func(ctx context.Context) error {
-		walked, _, err := t.walkIfIdle(ctx)
-		if walked && err == nil {
-			t.save(nil)
+	return t.inTurn(ctx, func(ctx context.Context) (err error) {
+		if len(t.runs) > 0 {
+			return nil
+		}
+		if err = t.refresh(ctx); err == nil {
+			t.save()
 		}
 		return err
 	})
 }
 
-// walkIfIdle updates the snapshot unless a command runs, and returns the count of writes before it.
-func (t *Tracker) walkIfIdle(ctx context.Context) (walked bool, writes int, err error) {
-	t.mu.Lock()
-	busy, writes := len(t.runs) > 0, t.writes
-	t.mu.Unlock()
-	if busy {
-		return false, writes, nil
-	}
+// refresh takes a checkpoint for a command that is yet to begin.
+func (t *Tracker) refresh(ctx context.Context) error {
 	t.load()
 	wasShort := t.shortfall != nil
-	if _, err = t.update(ctx, nil, false); err == nil && wasShort && t.shortfall == nil {
-		_, err = t.update(ctx, nil, false) // for the copies that were left out
+	err := t.cut(ctx, nil)
+	if err == nil && wasShort && t.shortfall == nil {
+		err = t.cut(ctx, nil) // for the copies that were left out
 	}
-	return true, writes, err
+	return err
 }
 
 // Begin takes the checkpoint before a command. Call [Run.End] once the command and all that it started are gone.
 func (t *Tracker) Begin(ctx context.Context, command Command) (*Run, error) {
 	run := newRun(t, command)
-	return run, t.whenIdle(ctx, func(ctx context.Context) error {
-		walked, writes, err := t.walkIfIdle(ctx)
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if err == nil && (!walked || writes != t.writes) {
-			err = t.cut(ctx, nil, nil)
-		}
-		if err != nil {
+	return run, t.inTurn(ctx, func(ctx context.Context) error {
+		if err := t.refresh(ctx); err != nil {
 			return err
 		}
 		run.report.Shortfall = t.shortfall
-		t.runs = append(t.runs, run)
-		t.save(t.runs)
+		if t.runs = append(t.runs, run); run.Terminal {
+			t.terminals.Add(1)
+		}
+		t.save()
 		return nil
 	})
 }
@@ -145,67 +154,88 @@ func (t *Tracker) Begin(ctx context.Context, command Command) (*Run, error) {
 // command destroys, would be in no checkpoint.
 func (r *Run) BeforeInput(ctx context.Context, inputID string) error {
 	t := r.tracker
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if !slices.Contains(t.runs, r) { // it has ended, so nothing can be typed
+	return t.inTurn(ctx, func(ctx context.Context) error {
+		if !slices.Contains(t.runs, r) { // it has ended, so nothing can be typed
+			return nil
+		}
+		if err := t.cut(ctx, nil); err != nil {
+			return err
+		}
+		r.input = inputID
+		t.save()
 		return nil
+	})
+}
+
+// CatchUp takes a checkpoint if a terminal runs, whose writes may otherwise wait
+// hours for one. It reports whether that put anything on record.
+func (t *Tracker) CatchUp(ctx context.Context) (recorded bool, err error) {
+	if t.terminals.Load() == 0 {
+		return false, nil
 	}
-	if err := t.cut(ctx, nil, nil); err != nil {
+	err = t.inTurn(ctx, func(ctx context.Context) error {
+		if len(t.runs) == 0 {
+			return nil
+		}
+		before := t.recorded
+		err := t.cut(ctx, nil)
+		if recorded = t.recorded > before; recorded && err == nil {
+			t.save()
+		}
 		return err
-	}
-	r.input = inputID
-	t.save(t.runs)
-	return nil
+	})
+	return recorded, err
 }
 
 // End takes the checkpoint after the command, and tells what changed while it ran.
 func (r *Run) End() Report {
 	t := r.tracker
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	r.report.Err = t.cut(t.life, nil, r)
-	t.runs = slices.DeleteFunc(t.runs, func(other *Run) bool { return other == r })
+	t.turn <- struct{}{}
+	defer t.release()
+	r.report.Err = t.cut(t.life, r)
+	if t.runs = slices.DeleteFunc(t.runs, func(other *Run) bool { return other == r }); r.Terminal {
+		t.terminals.Add(-1)
+	}
 	if t.life.Err() == nil { // else the disk goes on saying that it runs, and Recover finishes this
-		t.save(t.runs)
+		t.save()
 	}
 	return r.finish()
 }
 
-// Exclude keeps a write of our own, such as a patch or an undo, from being laid
-// at a running command's door. Call it before the paths are written, and call
-// done afterwards, whatever came of it.
-func (t *Tracker) Exclude(paths []string) (done func()) {
-	t.mu.Lock()
-	t.writes++
-	if len(t.runs) == 0 {
-		return t.mu.Unlock
-	}
-	paths = withParents(paths)
-	compared := paths
-	if slices.ContainsFunc(t.runs, func(run *Run) bool { return run.Terminal }) {
-		compared = nil // or going back to this write would take back the hours before it too
-	}
-	err := t.cut(t.life, compared, nil)
-	return func() {
-		defer t.mu.Unlock()
-		if err == nil {
-			_, err = t.update(t.life, paths, true)
-		}
+// cut ends a stretch of time, and shares out what changed in it.
+func (t *Tracker) cut(ctx context.Context, ending *Run) error {
+	t.own.follow(true)
+	for sought := []string(nil); ; {
+		earlier, at := t.own.take(t.config.History)
+		t.account(earlier, at, ending)
+		forbidden := t.forbidden()
+		w, err := t.look(ctx, sought)
 		if err != nil {
-			slog.Error("setting a change apart from running commands", "error", err)
+			return err
 		}
-		if t.life.Err() == nil {
-			t.save(t.runs)
+		crossed, at := t.own.take(t.config.History)
+		w.leaveOut(crossed, forbidden, t.forbidden())
+		differences := t.commit(w)
+		t.account(crossed, at, ending)
+		t.share(differences, at, ending)
+		// A write that failed has no record to tell what its files held.
+		if sought = failedPaths(crossed, sought); len(sought) == 0 {
+			return nil
 		}
 	}
 }
 
-// cut ends a stretch of time for some paths, or with nil for all, and shares
-// out what changed in it. The caller holds mu.
-func (t *Tracker) cut(ctx context.Context, paths []string, ending *Run) error {
-	differences, err := t.update(ctx, paths, len(t.runs) > 0)
-	if err != nil {
-		return err
+func (t *Tracker) forbidden() func(path string, link bool) bool {
+	if t.config.Forbidden == nil {
+		return nil
+	}
+	return t.config.Forbidden()
+}
+
+// share gives each difference to one of the running commands.
+func (t *Tracker) share(differences []difference, at time.Time, ending *Run) {
+	if len(t.runs) == 0 {
+		return
 	}
 	shares := map[*Run][]difference{}
 	for _, d := range differences {
@@ -214,9 +244,8 @@ func (t *Tracker) cut(ctx context.Context, paths []string, ending *Run) error {
 	}
 	for _, run := range t.runs {
 		run.report.Overlapped = run.report.Overlapped || len(t.runs) > 1 && len(differences) > 0
-		run.take(shares[run])
+		run.take(shares[run], at)
 	}
-	return nil
 }
 
 // Recover records what was changed by the commands that ran when ArenaBridge
@@ -226,50 +255,50 @@ func (t *Tracker) Recover() (reports map[string]Report, err error) {
 	if t.log.endsIdle() {
 		return nil, nil
 	}
-	err = t.whenIdle(t.life, func(ctx context.Context) error {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		for _, saved := range t.load() {
-			id, inputID, _ := strings.Cut(saved, "/")
-			run := newRun(t, Command{ID: id})
-			run.input, t.runs = inputID, append(t.runs, run)
+	err = t.inTurn(t.life, func(ctx context.Context) error {
+		saved := t.load()
+		for _, command := range saved.commands {
+			run := newRun(t, Command{ID: command.id})
+			run.input, t.runs = command.input, append(t.runs, run)
 		}
 		if len(t.runs) == 0 {
 			return nil
 		}
 		defer func() { t.runs = nil }()
-		if err := t.cut(ctx, nil, nil); err != nil {
+		t.accountSince(saved.asOf)
+		if err := t.cut(ctx, nil); err != nil {
 			return err
 		}
 		reports = map[string]Report{}
 		for _, run := range t.runs {
 			reports[run.ID] = run.finish()
 		}
-		t.save(nil)
+		t.runs = nil
+		t.save()
 		return nil
 	})
 	return reports, err
 }
 
-// load reads the snapshot from disk, once, and returns the commands that ran when it was written.
-func (t *Tracker) load() (running []string) {
+// load reads the snapshot from disk, once, and returns what ran when it was written.
+func (t *Tracker) load() (saved running) {
 	if t.snapshot != nil {
-		return nil
+		return running{}
 	}
-	t.snapshot, running = t.log.read()
+	t.snapshot, saved = t.log.read()
 	for _, r := range t.snapshot {
 		r.Value.copied = r.Value.copied && t.config.Store.Has(r.Value.sum)
 	}
-	return running
+	return saved
 }
 
 // save writes the snapshot down. Without that a command can still be undone, unless ArenaBridge is killed while it runs.
-func (t *Tracker) save(runs []*Run) {
-	var ids []string
-	for _, run := range runs {
-		ids = append(ids, path.Join(run.ID, run.input))
+func (t *Tracker) save() {
+	now := running{asOf: t.asOf}
+	for _, run := range t.runs {
+		now.commands = append(now.commands, runningCommand{run.ID, run.input})
 	}
-	if err := t.log.write(t.snapshot, ids); err != nil {
+	if err := t.log.write(t.snapshot, now); err != nil {
 		slog.Error("saving a checkpoint", "error", err)
 	}
 }

@@ -98,19 +98,6 @@ func TestOverlappingCommandsShareEachChangeOnce(t *testing.T) {
 	r.wantSteps("slow", "slow.txt: none to s")
 }
 
-func TestAPatchIsNotLaidAtACommandsDoor(t *testing.T) {
-	r := newRig(t, files{"a": "0", "old/b": "b"})
-	run := r.begin("terminal")
-	r.write(files{"a": "1"})
-	done := r.Exclude([]string{"a", "new/deep/c", "old/b"})
-	r.write(files{"a": "patched", "new/deep/c": "patched", "meanwhile": "m"})
-	r.remove("old")
-	done()
-	r.write(files{"a": "2"})
-	run.End()
-	r.wantSteps("terminal", "a: 0 to 1", "a: patched to 2", "meanwhile: none to m")
-}
-
 func TestAKilledCommandIsRecordedAtTheNextStart(t *testing.T) {
 	r := newRig(t, files{"a": "0", "b": "b"})
 	r.command("earlier", files{"a": "1"})
@@ -245,7 +232,7 @@ func TestAFaultAtEveryStep(t *testing.T) {
 			r.start(&storetest.Disk{})
 			_, err := r.Recover()
 			r.check(err)
-			got := slices.Compact(slices.Sorted(slices.Values(r.steps("c"))))
+			got := slices.Sorted(slices.Values(r.steps("c")))
 			if crash && saved && !slices.Equal(got, truth) || slices.ContainsFunc(got, func(line string) bool { return !slices.Contains(truth, line) }) {
 				t.Fatalf("step %d, crash %t: got %q, want %q", step, crash, got, truth)
 			}

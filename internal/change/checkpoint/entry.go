@@ -60,7 +60,8 @@ func (d difference) differs() bool {
 	before, after := d.before.Value, d.after.Value
 	switch {
 	case before.isFolder() && after.isFolder():
-		return before.mode != after.mode || before.kind == closed && after.kind == closed && d.before.Stamp != d.after.Stamp
+		return before.mode != after.mode || before.kind == closed && after.kind == closed &&
+			d.before.Stamp != d.after.Stamp && d.before.Stamp != workspace.Stamp{} // a write of our own may have left it unknown
 	case before.kind != after.kind || before.mode != after.mode:
 		return true
 	case before.kind == link:

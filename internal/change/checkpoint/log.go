@@ -10,9 +10,11 @@ import (
 	"iter"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 	"unique"
 
 	"arenabridge/internal/change/store"
@@ -38,6 +40,45 @@ type log struct {
 	unsaved map[string]bool // the paths for the next batch
 }
 
+// running is what a batch says of the commands that run.
+type running struct {
+	commands []runningCommand
+	asOf     time.Time // the snapshot knows of no later record
+}
+
+type runningCommand struct{ id, input string }
+
+// String returns the end of a batch's closing line, which [parseRunning] reads.
+func (r running) String() string {
+	var words []string
+	for _, c := range r.commands {
+		words = append(words, path.Join(c.id, c.input))
+	}
+	if len(words) > 0 {
+		words = append(words, fmt.Sprint("@", r.asOf.UnixNano()))
+	}
+	return strings.Join(words, " ")
+}
+
+func parseRunning(text string) (r running) {
+	for word := range strings.FieldsSeq(text) {
+		if nanoseconds, err := strconv.ParseInt(strings.TrimPrefix(word, "@"), 10, 64); err == nil && word[0] == '@' {
+			r.asOf = time.Unix(0, nanoseconds)
+		} else {
+			id, input, _ := strings.Cut(word, "/")
+			r.commands = append(r.commands, runningCommand{id, input})
+		}
+	}
+	return r
+}
+
+// notePath remembers that a path has changed.
+func (l *log) notePath(name string) {
+	if l.length > 0 {
+		l.unsaved[name] = true
+	}
+}
+
 // note remembers which paths a comparison is about to change.
 func (l *log) note(c *workspace.Comparison[entry], gone []string) {
 	if l.length == 0 {
@@ -54,11 +95,11 @@ func (l *log) note(c *workspace.Comparison[entry], gone []string) {
 }
 
 // write appends a batch, or writes the log anew when that would be much shorter.
-func (l *log) write(s snapshot, running []string) (err error) {
+func (l *log) write(s snapshot, now running) (err error) {
 	if l.lines += len(l.unsaved) + 1; l.length > 0 && l.lines < 2*len(s)+slack {
-		l.length, err = store.Extend(l.disk, l.path, l.length, &batch{s: s, paths: maps.Keys(l.unsaved), running: running})
+		l.length, err = store.Extend(l.disk, l.path, l.length, &batch{s: s, paths: maps.Keys(l.unsaved), running: now})
 	} else if err = os.MkdirAll(filepath.Dir(l.path), 0o700); err == nil {
-		whole := &batch{header: logHeader, s: s, paths: maps.Keys(s), running: running}
+		whole := &batch{header: logHeader, s: s, paths: maps.Keys(s), running: now}
 		err = store.Replace(l.disk, l.path, whole)
 		l.length, l.lines = whole.written, len(s)
 	}
@@ -81,7 +122,7 @@ type batch struct {
 	header  string
 	s       snapshot
 	paths   iter.Seq[string]
-	running []string
+	running running
 	written int64
 }
 
@@ -97,7 +138,7 @@ func (b *batch) WriteTo(w io.Writer) (int64, error) {
 	for name := range b.paths {
 		put(formatLine(name, b.s[name]))
 	}
-	put(fmt.Sprintf("= %08x [%s]\n", checksum.Sum32(), strings.Join(b.running, " ")))
+	put(fmt.Sprintf("= %08x [%s]\n", checksum.Sum32(), b.running))
 	return b.written, out.Flush()
 }
 
@@ -142,18 +183,18 @@ func parseLine(line string) (name string, r *record, err error) {
 
 // read returns the snapshot and the running commands as of the last whole
 // batch. A log that is missing or damaged only costs a new walk.
-func (l *log) read() (s snapshot, running []string) {
+func (l *log) read() (s snapshot, then running) {
 	s, l.length, l.lines, l.unsaved = snapshot{}, 0, 0, map[string]bool{}
 	opened, err := os.Open(l.path)
 	if err != nil {
-		return s, nil
+		return s, then
 	}
 	defer func() { _ = opened.Close() }()
 	in, checksum, pending, offset := bufio.NewReader(opened), crc32.NewIEEE(), snapshot{}, int64(0)
 	for {
 		line, err := in.ReadString('\n')
 		if err != nil || offset == 0 && line != logHeader {
-			return s, running
+			return s, then
 		}
 		offset, l.lines = offset+int64(len(line)), l.lines+1
 		if ids, ends := strings.CutPrefix(line, fmt.Sprintf("= %08x [", checksum.Sum32())); ends {
@@ -162,7 +203,7 @@ func (l *log) read() (s snapshot, running []string) {
 					delete(s, name)
 				}
 			}
-			pending, running, l.length = snapshot{}, strings.Fields(strings.TrimSuffix(ids, "]\n")), offset
+			pending, then, l.length = snapshot{}, parseRunning(strings.TrimSuffix(ids, "]\n")), offset
 			checksum.Reset()
 			continue
 		}
@@ -170,7 +211,7 @@ func (l *log) read() (s snapshot, running []string) {
 		if name, r, err := parseLine(line); err == nil {
 			pending[name] = r
 		} else if line != logHeader {
-			return s, running
+			return s, then
 		}
 	}
 }

@@ -13,11 +13,8 @@ import (
 // been taken for maxAge. While a command runs, all that waits for the next call.
 // It doesn't touch the workspace, so a tracker with none can prune a closed folder.
 func (t *Tracker) Prune(maxAge time.Duration, needs func() (map[string]bool, error)) error {
-	return t.whenIdle(t.life, func(context.Context) error {
-		t.mu.Lock()
-		busy := len(t.runs) > 0
-		t.mu.Unlock()
-		if busy {
+	return t.inTurn(t.life, func(context.Context) error {
+		if len(t.runs) > 0 {
 			return nil
 		}
 		needed, err := needs()

@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"arenabridge/internal/change"
 	"arenabridge/internal/change/checkpoint"
+	"arenabridge/internal/change/journal"
 	"arenabridge/internal/change/store"
 	"arenabridge/internal/change/store/storetest"
 	"arenabridge/internal/workspace"
@@ -27,6 +30,8 @@ type rig struct {
 	ws        *workspace.Workspace
 	limits    checkpoint.Limits
 	store     *store.Store
+	journal   *journal.Journal
+	forbidden func(path string, link bool) bool
 	recorded  map[string][]change.Set // by command
 }
 
@@ -51,14 +56,51 @@ func (r *rig) start(disk store.Disk) {
 		r.Close()
 	}
 	r.store = store.New(r.dir, disk)
+	var err error
+	r.journal, err = journal.Open(filepath.Dir(r.dir), r.ws, r.store)
+	r.check(err)
 	r.Tracker = checkpoint.New(checkpoint.Config{
 		Workspace: r.ws, Dir: r.dir, Store: r.store, Disk: disk, Limits: r.limits,
-		Record: func(id, inputID string, set change.Set) error {
-			id = cmp.Or(inputID, id)
-			r.recorded[id] = append(r.recorded[id], set)
-			return nil
-		},
+		History: r, Forbidden: func() func(string, bool) bool { return r.forbidden },
 	})
+}
+
+// The rig is its tracker's History: a real journal, which outlives a restart.
+
+func (r *rig) Tick() time.Time { return r.journal.Tick() }
+
+func (r *rig) Set(id string) (change.Set, error) { return r.journal.Set(id) }
+
+func (r *rig) Record(id, inputID string, set change.Set, at time.Time) error {
+	id = cmp.Or(inputID, id)
+	r.recorded[id] = append(r.recorded[id], set)
+	return r.journal.Record(fmt.Sprint(id, "-", len(r.recorded[id])), set, journal.Label{}, at)
+}
+
+func (r *rig) Since(at time.Time) []journal.Entry {
+	entries := slices.DeleteFunc(r.journal.Entries(), func(e journal.Entry) bool { return !e.Time.After(at) })
+	slices.SortFunc(entries, func(a, b journal.Entry) int { return a.Time.Compare(b.Time) })
+	return entries
+}
+
+// patch writes some files and removes others, as a patch does.
+func (r *rig) patch(id string, written files, removed ...string) {
+	r.tb.Helper()
+	var set change.Set
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(written)), removed) {
+		before, err := r.journal.Now(name)
+		r.check(err)
+		f := change.File{Path: name, Before: before}
+		if text, ok := written[name]; ok {
+			f.After = change.Bytes([]byte(text), cmp.Or(before.Mode, 0o666))
+		}
+		set = append(set, f)
+	}
+	set.Sort()
+	done := r.Exclude(id, set.AllPaths())
+	err := r.journal.Apply(id, set, journal.Label{Patch: true})
+	done(err == nil)
+	r.check(err)
 }
 
 func (r *rig) check(err error) {

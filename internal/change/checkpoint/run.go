@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"arenabridge/internal/change"
 	"arenabridge/internal/workspace"
@@ -24,7 +25,7 @@ type Run struct {
 	tracker *Tracker
 	words   []string // of Text
 
-	// The tracker's mu guards these.
+	// These belong to whoever has the tracker's turn.
 	input     string                // the id of the action that last typed into it
 	net       map[string]difference // over all of its stretches
 	uncovered map[string]bool
@@ -86,7 +87,7 @@ func likeliest(runs []*Run, ending *Run, d difference) *Run {
 func (r *Run) names(name string) bool { return slices.Contains(r.words, name) }
 
 // take records a stretch's differences as this command's.
-func (r *Run) take(differences []difference) {
+func (r *Run) take(differences []difference, at time.Time) {
 	config := r.tracker.config
 	var set change.Set
 	for _, d := range differences {
@@ -96,7 +97,8 @@ func (r *Run) take(differences []difference) {
 	}
 	var err error
 	if len(set) > 0 {
-		err = config.Record(r.ID, r.input, set.WithMoves())
+		err = config.History.Record(r.ID, r.input, set.WithMoves(), at)
+		r.tracker.recorded++
 	}
 	if err != nil {
 		r.report.Shortfall = cmp.Or(r.report.Shortfall, error(errCantStore.Because(err)))

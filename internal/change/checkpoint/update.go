@@ -19,10 +19,9 @@ import (
 // maxCopiers bounds the files that are compressed at once, and so the memory.
 const maxCopiers = 4
 
-// update brings the snapshot up to date for some sorted paths, or with nil for
-// all. While commands run, it returns the differences. If it fails, the snapshot stays as it was.
-func (t *Tracker) update(ctx context.Context, paths []string, running bool) ([]difference, error) {
-	w := &walk{ws: t.config.Workspace, limits: t.config.Limits, running: running, retry: t.shortfall == nil}
+// look compares some sorted paths with the snapshot, or with nil all, and copies what is new. The snapshot stays as it is.
+func (t *Tracker) look(ctx context.Context, paths []string) (*walk, error) {
+	w := &walk{ws: t.config.Workspace, limits: t.config.Limits, running: len(t.runs) > 0, retry: t.shortfall == nil}
 	shortfall := t.shortfall
 	if paths == nil {
 		w.Comparison = t.snapshot.Compare()
@@ -48,14 +47,18 @@ func (t *Tracker) update(ctx context.Context, paths []string, running bool) ([]d
 	if paths == nil && t.shortfall == nil {
 		t.copied.Store(w.covered.bytes.Load())
 	}
+	return w, nil
+}
+
+// commit gives the snapshot what a walk found. While commands run, it returns the differences.
+func (t *Tracker) commit(w *walk) (differences []difference) {
 	gone := w.Gone()
-	var differences []difference
-	if running {
+	if w.running {
 		differences = w.differences(gone)
 	}
 	t.log.note(w.Comparison, gone)
 	t.snapshot = w.Commit()
-	return differences, nil
+	return differences
 }
 
 // copyFresh stores the files that the walk found new or changed, and returns

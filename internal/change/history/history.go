@@ -9,7 +9,9 @@
 package history
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -49,10 +51,11 @@ type History struct {
 	budget  func() int64
 	opened  time.Time
 
-	writing     sync.Mutex // held from an undo's planning to its write
-	beforeWrite func(change.Set) (done func(written bool))
-	recording   sync.Mutex // held while a step gets its id
-	format1     sync.Map   // the action.View of each record that has no header, by id
+	commands  Commands
+	writing   sync.Mutex // held from an undo's planning to its write
+	closed    bool
+	recording sync.Mutex // held while a step gets its id
+	format1   sync.Map   // the action.View of each record that has no header, by id
 }
 
 // Open opens a workspace's history. Call [History.Recover] before any write.
@@ -68,15 +71,28 @@ func Open(config Config) (*History, error) {
 func (h *History) Close() {
 	h.writing.Lock()
 	defer h.writing.Unlock()
-	h.beforeWrite = nil
+	h.closed = true
 }
 
-// BeforeWrite has hook called before each patch, undo and redo, and what it
-// returns called afterwards. Both may call [History.Record].
-func (h *History) BeforeWrite(hook func(set change.Set) (done func(written bool))) {
-	h.writing.Lock()
-	defer h.writing.Unlock()
-	h.beforeWrite = hook
+// Commands follows what running commands write, and must tell that from a patch or an undo.
+type Commands interface {
+	// CatchUp puts on record what terminals have written so far. It can take long.
+	CatchUp(ctx context.Context) (recorded bool, err error)
+	// BeforeWrite is called before each patch, undo and redo, and what it returns
+	// afterwards. A person may be waiting, so neither waits for a walk of the workspace.
+	BeforeWrite(id string, set change.Set) (done func(written bool))
+}
+
+// Follow names what follows the commands. Call it before any write.
+func (h *History) Follow(commands Commands) { h.commands = commands }
+
+// CatchUp puts on record what terminals have written so far, and reports whether there was any.
+// Without it before a patch, going back to that patch would take back the hours before it too.
+func (h *History) CatchUp(ctx context.Context) (recorded bool, err error) {
+	if h.commands == nil {
+		return false, nil
+	}
+	return h.commands.CatchUp(ctx)
 }
 
 // Apply writes a patch, all or nothing, as the action id.
@@ -95,15 +111,15 @@ func (h *History) Apply(id string, set change.Set) error {
 }
 
 func (h *History) write(id string, set change.Set, label journal.Label) (err error) {
-	if h.beforeWrite != nil {
-		done := h.beforeWrite(set)
+	if h.commands != nil && !h.closed {
+		done := h.commands.BeforeWrite(id, set)
 		defer func() { done(err == nil) }()
 	}
 	return h.journal.Apply(id, set, label)
 }
 
 // Write writes a changeset that is no agent's, and that nobody will ask to undo.
-// The hook of [History.BeforeWrite] is not called. name says what it is for.
+// [Commands] is not told of it. name says what it is for.
 func (h *History) Write(name string, set change.Set) error {
 	id := ledger.NewID("own_" + strings.ReplaceAll(name, ".", "_"))
 	if err := h.journal.Apply(id, set, journal.Label{}); err != nil {
@@ -112,9 +128,10 @@ func (h *History) Write(name string, set change.Set) error {
 	return h.journal.Forget(id)
 }
 
-// Record notes what the command id has changed. A long one may record several steps.
+// Record notes what the command id had changed by a time that [History.Tick] gave.
+// A long one may record several steps.
 // inputID, if any, had last typed into it, and can then be undone by itself.
-func (h *History) Record(id, inputID string, set change.Set) error {
+func (h *History) Record(id, inputID string, set change.Set, at time.Time) error {
 	if len(set) == 0 {
 		return nil
 	}
@@ -129,8 +146,21 @@ func (h *History) Record(id, inputID string, set change.Set) error {
 	for n := 2; h.journal.State(stepID) != journal.NotApplied; n++ {
 		stepID = fmt.Sprintf("%s-%d", id, n)
 	}
-	return h.journal.Record(stepID, set, label)
+	return h.journal.Record(stepID, set, label, at)
 }
+
+// Tick returns a time that is after every record so far, and before every later one.
+func (h *History) Tick() time.Time { return h.journal.Tick() }
+
+// Since returns the records after a time that reached the disk, oldest first.
+func (h *History) Since(at time.Time) []journal.Entry {
+	entries := slices.DeleteFunc(h.journal.Entries(), func(e journal.Entry) bool { return e.State != journal.Applied || !e.Time.After(at) })
+	slices.SortFunc(entries, byTime)
+	return entries
+}
+
+// Set returns a record's changeset.
+func (h *History) Set(id string) (change.Set, error) { return h.journal.Set(id) }
 
 // labelOf copies an action into its record, so that undo outlives the ledger.
 func (h *History) labelOf(id string) (journal.Label, error) {

@@ -128,7 +128,7 @@ func (r *rig) command(ending action.Status, steps ...func()) string {
 		for name, gone := range before {
 			set = append(set, change.File{Path: name, Before: gone})
 		}
-		check(r.t, b.History.Record(view.ID, "", set.Tidy().WithMoves()))
+		check(r.t, b.History.Record(view.ID, "", set.Tidy().WithMoves(), b.History.Tick()))
 	}
 	close(finished)
 	_, err = b.Actions.Wait(r.t.Context(), view.ID, action.View.Finished)

@@ -83,7 +83,7 @@ func TestACommandIsUndoneRoundAPatchThatLandedMeanwhile(t *testing.T) {
 	second := r.picture()
 	r.Write("a", "one\npatched\nthree\n")
 	first[0].Before, first[0].After = second["a"], r.picture()["a"]
-	check(t, b.History.Record(id, "", first))
+	check(t, b.History.Record(id, "", first, b.History.Tick()))
 	if diff := r.Show(id).Diff; !strings.Contains(diff, "-1\n+one\n patched\n-3\n+three\n") {
 		t.Errorf("got %q, want the command's lines and not the patch's", diff)
 	}

@@ -34,7 +34,7 @@ type Files interface {
 	Content(rel string) (io.ReadCloser, error)
 	Ownership(rel string) *workspace.Ownership
 	Lstat(rel string) (fs.FileInfo, error)
-	AwaitWriters(rel string)
+	AwaitWriters(rel string) (gone bool)
 
 	CreateSynced(rel string, content io.Reader, traits workspace.Traits) error
 	Symlink(target, rel string) error
@@ -78,6 +78,9 @@ type Label struct {
 	Redoes string `json:"redoes,omitempty"`
 }
 
+// Written reports whether the journal wrote the changeset, and did not merely record it.
+func (l Label) Written() bool { return l.Patch || l.Redoes != "" || len(l.Undoes)+len(l.Trims) > 0 }
+
 // An Entry is one record, without its files.
 type Entry struct {
 	ID    string
@@ -88,9 +91,11 @@ type Entry struct {
 
 // A Journal guards the writes to one workspace. It is safe for concurrent use.
 type Journal struct {
-	mu    sync.Mutex // one write at a time
-	files Files
-	store *store
+	// A changeset that is only recorded may be huge, so it keeps no write waiting. What needs both locks takes them in this order.
+	recording sync.Mutex
+	mu        sync.Mutex // one write at a time
+	files     Files
+	store     *store
 }
 
 // Open opens the journal in the folder dir, which it creates if need be. Content
@@ -162,20 +167,25 @@ func (j *Journal) Apply(id string, set change.Set, label Label) error {
 	return err
 }
 
-// Record keeps a changeset that is on the disk already, such as a command's.
-func (j *Journal) Record(id string, set change.Set, label Label) error {
-	j.mu.Lock()
-	defer j.mu.Unlock()
+// Record keeps a changeset that is on the disk already, such as a command's,
+// as having been made at a time that [Journal.Tick] gave.
+func (j *Journal) Record(id string, set change.Set, label Label, at time.Time) error {
+	j.recording.Lock()
+	defer j.recording.Unlock()
 	r, err := j.store.newRecord(id, set, label)
 	if err != nil {
 		return err
 	}
+	r.Time = at
 	for _, f := range set {
 		// One version of a file is the next record's too.
 		r.Weight += max(j.store.sharedSize(f.Before), j.store.sharedSize(f.After))
 	}
 	return j.store.create(r, applied)
 }
+
+// Tick returns a time that is after every record so far, and before every later one.
+func (j *Journal) Tick() time.Time { return j.store.nextTime() }
 
 // Forget deletes the record of a changeset that nobody will ask to undo.
 func (j *Journal) Forget(id string) error {

@@ -293,7 +293,7 @@ func BenchmarkApply100Files(b *testing.B) {
 func TestARecordThatCouldNotBeReadAtFirstStillNeedsItsContent(t *testing.T) {
 	r, shared := newRig(t, nil), change.Bytes([]byte("kept by a checkpoint"), 0o600)
 	r.store.shared = shared.Store
-	must(t, r.Record("one", change.Set{{Path: "a", Before: shared}}, Label{}))
+	must(t, r.Record("one", change.Set{{Path: "a", Before: shared}}, Label{}, r.Tick()))
 	name := r.store.path("one", applied)
 	whole, err := os.ReadFile(name)
 	must(t, errors.Join(err, os.WriteFile(name, []byte("unreadable"), 0o600)))

@@ -20,6 +20,8 @@ const (
 // rest until they take at most maxBytes, sparing the last day's. It returns
 // their ids. A record that awaits recovery is never pruned.
 func (j *Journal) Prune(maxAge time.Duration, maxBytes int64) (ids []string, err error) {
+	j.recording.Lock()
+	defer j.recording.Unlock()
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if err := j.store.scan(); err != nil {

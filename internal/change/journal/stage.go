@@ -15,13 +15,16 @@ import (
 // syncsAtOnce lets a file system make many files durable with one flush.
 const syncsAtOnce = 16
 
+// TemporaryPrefix begins the names of the files that exist only while a changeset is written.
+const TemporaryPrefix = ".arenabridge-"
+
 // A file has two temporary names. Under the first it may be half written. Under
 // the second it is always whole: staged to go in, or displaced and on its way out.
 func (t transfer) draftName(i int) string { return t.temporary(t.home(i), i, "tmp") }
 func (t transfer) swapName(i int) string  { return t.temporary(t.home(i), i, "swap") }
 
 func (t transfer) temporary(folder string, i int, ending string) string {
-	return path.Join(folder, fmt.Sprintf(".arenabridge-%s-%d.%s", t.nonce, i, ending))
+	return path.Join(folder, fmt.Sprintf("%s%s-%d.%s", TemporaryPrefix, t.nonce, i, ending))
 }
 
 // home returns the innermost folder above a file that is there on both sides.

@@ -219,14 +219,16 @@ func (s *store) list() []listing {
 	return slices.Collect(maps.Values(s.index))
 }
 
-// nextTime returns the time for a new record: after all others, even if the clock was set back.
+// nextTime returns the time for a new record: after all others, even if the clock
+// was set back, and with room for one that is found to have come just before it.
 func (s *store) nextTime() time.Time {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.latest = s.latest.Add(time.Microsecond)
 	if now := time.Now().UTC(); now.After(s.latest) {
-		return now
+		s.latest = now
 	}
-	return s.latest.Add(time.Nanosecond)
+	return s.latest
 }
 
 func storeError(err error) error {

@@ -17,7 +17,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
@@ -34,10 +33,17 @@ type Guard struct {
 	ws  *workspace.Workspace
 	dir string
 
-	mu       sync.Mutex
-	watches  []*Watch // oldest first
-	baseline *baseline
-	classify func(string) workspace.Class // by the settings as they were at the baseline
+	// turn is held through each walk of the workspace, and guards watching.
+	turn     sync.Mutex
+	watching int
+
+	// mu is held through each write of our own, and each taking back of a file, but never through a walk.
+	mu        sync.Mutex
+	baseline  *baseline    // changed under both locks; mu guards its Allowed
+	newest    string       // the id of the command that began last
+	untold    []File       // taken back before a write of our own, for the next sweep to return
+	surveying bool         // a baseline is being noted
+	meanwhile []change.Set // what we wrote while it was
 }
 
 // New returns a Guard that keeps its copies in the private folder dir.
@@ -45,9 +51,8 @@ func New(ws *workspace.Workspace, dir string) *Guard { return &Guard{ws: ws, dir
 
 // A Watch is the guard's attention to one sandboxed command.
 type Watch struct {
-	guard  *Guard
-	id     string
-	untold []File // taken back, and not yet returned by Sweep
+	guard *Guard
+	id    string
 }
 
 // A File is something that was taken back.
@@ -66,37 +71,48 @@ type File struct {
 
 // Watch begins to watch for the command with the given action id, before it starts.
 func (g *Guard) Watch(ctx context.Context, id string) (*Watch, error) {
+	g.turn.Lock()
+	defer g.turn.Unlock()
+	first := g.baseline == nil
 	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.baseline == nil {
-		g.classify = g.ws.Classifier()
+	g.newest, g.surveying = id, first
+	g.mu.Unlock()
+	if first {
 		noted, err := g.survey(ctx)
-		if err != nil {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		written := g.meanwhile
+		if g.surveying, g.meanwhile = false, nil; err != nil {
 			return nil, err
 		}
 		g.baseline = noted
+		for _, set := range written {
+			g.allow(set)
+		}
 		g.save()
 	}
-	w := &Watch{guard: g, id: id}
-	g.watches = append(g.watches, w)
-	return w, nil
+	g.watching++
+	return &Watch{guard: g, id: id}, nil
 }
 
 // Sweep takes back what has been planted so far, and returns it. It is for a
 // command that still runs, so it is quick: it stays out of package folders.
 func (w *Watch) Sweep() ([]File, error) {
-	w.guard.mu.Lock()
-	defer w.guard.mu.Unlock()
-	return w.sweep(false)
+	w.guard.turn.Lock()
+	defer w.guard.turn.Unlock()
+	return w.guard.sweep(w.id, false)
 }
 
 // End is the last and thorough Sweep, once the command and all that it started are gone.
 func (w *Watch) End() ([]File, error) {
 	g := w.guard
+	g.turn.Lock()
+	defer g.turn.Unlock()
+	taken, err := g.sweep(w.id, true)
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	taken, err := w.sweep(true)
-	if g.watches = slices.DeleteFunc(g.watches, func(other *Watch) bool { return other == w }); len(g.watches) == 0 {
+	taken, g.untold = append(taken, g.untold...), nil
+	if g.watching--; g.watching == 0 {
 		g.baseline = nil
 		if err == nil { // else the next Recover tries again
 			_ = os.Remove(filepath.Join(g.dir, baselineFile))
@@ -105,36 +121,49 @@ func (w *Watch) End() ([]File, error) {
 	return taken, err
 }
 
-func (w *Watch) sweep(thorough bool) ([]File, error) {
-	taken, err := w.guard.sweep(w.id, thorough)
-	taken, w.untold = append(w.untold, taken...), nil
-	return taken, err
-}
-
 // Allow lets a write of our own stand, such as an approved patch. Call it before
-// the write, and call done afterwards.
+// the write, and call done afterwards. Neither waits for a sweep.
 func (g *Guard) Allow(set change.Set) (done func(written bool)) {
 	g.mu.Lock()
-	if g.baseline == nil {
-		return func(bool) { g.mu.Unlock() }
-	}
-	if slices.ContainsFunc(set, func(f change.File) bool { return g.obeyed(f.Path, f.After.Kind == change.Link) }) {
+	for _, f := range set {
 		// Or a small patch to a planted file would carry the rest of it in.
-		newest := g.watches[len(g.watches)-1]
-		newest.untold, _ = newest.sweep(false) // its own next sweep reports a failure
+		if g.baseline != nil && f.Before.Kind != change.Folder && g.baseline.forbids(f.Path, f.After.Kind == change.Link) {
+			g.untold = append(g.untold, g.takeBack(g.newest, f.Path, suspect{})...)
+		}
 	}
 	return func(written bool) {
 		defer g.mu.Unlock()
-		if !written {
-			return
+		switch {
+		case written && g.surveying:
+			g.meanwhile = append(g.meanwhile, set)
+		case written && g.baseline != nil && g.allow(set):
+			g.save()
 		}
-		for _, f := range set {
-			if g.obeyed(f.Path, f.After.Kind == change.Link) || g.baseline.Allowed[f.Path].Kind != change.Absent {
-				content, _ := f.After.Read() // if it can't be read, it is taken back and offered again
-				g.baseline.Allowed[f.Path] = version{Kind: f.After.Kind, Mode: f.After.Mode, Content: content}
-			}
+	}
+}
+
+// allow adds to the baseline what a write has left for other programs to obey, and reports whether there was any.
+func (g *Guard) allow(set change.Set) (added bool) {
+	for _, f := range set {
+		if g.baseline.obeys(f.Path, f.After.Kind == change.Link) || g.baseline.Allowed[f.Path].Kind != change.Absent {
+			content, _ := f.After.Read() // if it can't be read, it is taken back and offered again
+			g.baseline.Allowed[f.Path], added = version{Kind: f.After.Kind, Mode: f.After.Mode, Content: content}, true
 		}
-		g.save()
+	}
+	return added
+}
+
+// Forbidden returns a test for the paths at which whatever turns up now is taken
+// back, or nil while no sandboxed command runs.
+func (g *Guard) Forbidden() func(name string, link bool) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	b := g.baseline
+	if b == nil {
+		return nil
+	}
+	return func(name string, link bool) bool {
+		return b.forbids(name, link) || g.configuresRepository(name) && !b.freezes(name)
 	}
 }
 
@@ -151,7 +180,8 @@ func (g *Guard) Recover() ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.baseline, g.classify = noted, g.ws.Classifier()
+	noted.classify = g.ws.Classifier()
+	g.baseline, g.watching = noted, 1
 	return (&Watch{guard: g, id: time.Now().Format("recovered-20060102-150405")}).End()
 }
 

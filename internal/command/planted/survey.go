@@ -26,6 +26,8 @@ type baseline struct {
 	// the settings of bare repositories, and what patches have written since.
 	Allowed map[string]version
 	Bare    map[string]bool // the folders of bare repositories
+
+	classify func(string) workspace.Class // by the settings as they were then
 }
 
 type version struct {
@@ -41,6 +43,7 @@ func newBaseline() *baseline {
 // survey notes the baseline.
 func (g *Guard) survey(ctx context.Context) (*baseline, error) {
 	b := newBaseline()
+	b.classify = g.ws.Classifier()
 	var links, heads []string
 	tops := []string{"."}
 	var mu sync.Mutex
@@ -71,7 +74,7 @@ func (g *Guard) survey(ctx context.Context) (*baseline, error) {
 			b.Frozen[target] = true
 		}
 	}
-	allowed := slices.DeleteFunc(links, func(link string) bool { return !b.obeys(link, true, g.classify) })
+	allowed := slices.DeleteFunc(links, func(link string) bool { return !b.obeys(link, true) })
 	for _, head := range heads {
 		if dir := path.Dir(head); g.isBare(dir) {
 			b.Bare[dir], allowed = true, append(allowed, g.triggers(dir)...)
@@ -83,13 +86,25 @@ func (g *Guard) survey(ctx context.Context) (*baseline, error) {
 	return b, nil
 }
 
-func (g *Guard) obeyed(name string, link bool) bool { return g.baseline.obeys(name, link, g.classify) }
+// forbids reports whether other programs obey a path that the sandbox can write.
+func (b *baseline) forbids(name string, link bool) bool {
+	return b.obeys(name, link) && !b.freezes(name)
+}
 
-func (b *baseline) obeys(name string, link bool, classify func(string) workspace.Class) bool {
+func (b *baseline) freezes(name string) bool {
+	for ; name != "."; name = path.Dir(name) {
+		if b.Frozen[name] {
+			return true
+		}
+	}
+	return false
+}
+
+func (b *baseline) obeys(name string, link bool) bool {
 	if link && strings.EqualFold(path.Base(name), ".github") { // it would put any folder in the place of the workflows
 		return true
 	}
-	return classify(name) == workspace.Sensitive && !workspace.InPackage(name) || slices.ContainsFunc(b.Targets, func(target string) bool {
+	return b.classify(name) == workspace.Sensitive && !workspace.InPackage(name) || slices.ContainsFunc(b.Targets, func(target string) bool {
 		return workspace.IsIn(name, target) || link && workspace.IsIn(target, name)
 	})
 }
@@ -105,6 +120,18 @@ func (g *Guard) isBare(dir string) bool {
 		return err == nil
 	}
 	return holds("commondir") || holds("objects") && holds("refs")
+}
+
+// configuresRepository reports whether a path is a .git file, or makes or sets up a bare repository.
+func (g *Guard) configuresRepository(name string) bool {
+	dir, base := path.Dir(name), strings.ToLower(path.Base(name))
+	if path.Base(dir) == "hooks" && !strings.HasSuffix(base, ".sample") {
+		return g.isBare(path.Dir(dir))
+	} else if isDotGit(base) {
+		info, err := g.ws.Lstat(name)
+		return err != nil || !info.IsDir()
+	}
+	return (base == "head" || base == "config") && g.isBare(dir)
 }
 
 // triggers returns a repository's hooks and settings, or the links on the way to them.

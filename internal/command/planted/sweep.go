@@ -35,23 +35,15 @@ func (g *Guard) sweep(id string, thorough bool) (taken []File, err error) {
 	}
 	names := slices.Sorted(maps.Keys(suspects))
 	for _, name := range names {
-		if suspects[name].folder {
-			continue
+		if !suspects[name].folder {
+			g.mu.Lock()
+			taken = append(taken, g.takeBack(id, name, suspects[name])...)
+			g.mu.Unlock()
 		}
-		now, err := g.load(name)
-		allowed := g.baseline.Allowed[name]
-		if errors.Is(err, fs.ErrNotExist) || err == nil && now.Kind == allowed.Kind && bytes.Equal(now.Content, allowed.Content) {
-			continue
-		}
-		file := File{Path: name, Mode: now.Mode, Repository: suspects[name].repository}
-		if err == nil && now.Kind == change.Regular {
-			file.Copy = g.keep(id, name, now.Content)
-		}
-		if file.Err = g.vacate(&file); file.Err == nil {
-			file.Err = g.putBack(name, allowed)
-		}
-		taken = append(taken, file)
 	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	taken, g.untold = append(g.untold, taken...), nil
 	for _, name := range slices.Backward(names) {
 		// A running command may be about to fill a folder that it has just made.
 		if suspects[name].folder && (thorough || len(taken) > 0) && g.baseline.Allowed[name].Kind != change.Folder {
@@ -59,6 +51,20 @@ func (g *Guard) sweep(id string, thorough bool) (taken []File, err error) {
 		}
 	}
 	return taken, nil
+}
+
+// takeBack returns the one file at a path, now removed, or none if what stands there is allowed. The caller holds mu.
+func (g *Guard) takeBack(id, name string, s suspect) []File {
+	now, err := g.load(name)
+	allowed := g.baseline.Allowed[name]
+	if errors.Is(err, fs.ErrNotExist) || err == nil && now.Kind == allowed.Kind && bytes.Equal(now.Content, allowed.Content) {
+		return nil
+	}
+	file := File{Path: name, Mode: now.Mode, Repository: s.repository}
+	if file.Err = g.vacate(id, &file); file.Err == nil {
+		file.Err = g.putBack(name, allowed)
+	}
+	return []File{file}
 }
 
 func (g *Guard) find(thorough bool) (map[string]suspect, error) {
@@ -71,7 +77,7 @@ func (g *Guard) find(thorough bool) (map[string]suspect, error) {
 		if g.baseline.Frozen[n.Path] || n.IsOurs() {
 			return nil
 		}
-		obeyed := (n.Class == workspace.Sensitive || n.Link || len(g.baseline.Targets) > 0) && g.obeyed(n.Path, n.Link)
+		obeyed := (n.Class == workspace.Sensitive || n.Link || len(g.baseline.Targets) > 0) && g.baseline.obeys(n.Path, n.Link)
 		mu.Lock()
 		defer mu.Unlock()
 		switch dir := path.Dir(n.Path); {

@@ -237,6 +237,7 @@ func (b *Bridge) Close(by ledger.By) {
 	const reason = "the workspace was closed"
 	b.Registry.Pause(by, reason)
 	b.Registry.EndUnpaired(by, reason)
+	b.Actions.AwaitCancelled()
 	b.Navigator.Stop()
 	b.closeLink(by, reason, Connection{State: Off})
 	b.closeTasks()

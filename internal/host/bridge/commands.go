@@ -24,23 +24,27 @@ func newCopies(undoDir string) *store.Store {
 
 // watchCommands makes the parts that follow what commands write, and tells them of our own writes.
 func (b *Bridge) watchCommands(undoDir string, copies *store.Store) {
+	b.planted = planted.New(b.Workspace, filepath.Join(undoDir, plantedFolder))
 	b.checkpoints = checkpoint.New(checkpoint.Config{
 		Workspace: b.Workspace, Dir: filepath.Join(undoDir, copiesFolder), Store: copies, Disk: store.OS{},
-		Limits: checkpoint.DefaultLimits, Record: b.History.Record,
+		Limits: checkpoint.DefaultLimits, History: b.History, Forbidden: b.planted.Forbidden,
 	})
-	b.planted = planted.New(b.Workspace, filepath.Join(undoDir, plantedFolder))
-	b.History.BeforeWrite(func(set change.Set) func(written bool) {
-		paths := make([]string, len(set))
-		for i, file := range set {
-			paths[i] = file.Path
-		}
-		allowed := b.planted.Allow(set)
-		excluded := b.checkpoints.Exclude(paths)
-		return func(written bool) {
-			excluded()
-			allowed(written)
-		}
-	})
+	b.History.Follow(commandWatch{b.checkpoints, b.planted})
+}
+
+// A commandWatch is the [history.Commands] of a bridge.
+type commandWatch struct {
+	*checkpoint.Tracker
+	planted *planted.Guard
+}
+
+func (w commandWatch) BeforeWrite(id string, set change.Set) (done func(written bool)) {
+	allowed := w.planted.Allow(set)
+	excluded := w.Exclude(id, set.AllPaths())
+	return func(written bool) {
+		excluded(written)
+		allowed(written)
+	}
 }
 
 // pruneCommands deletes the copies in an undo folder that its journal no longer needs. open is its bridge, or nil.

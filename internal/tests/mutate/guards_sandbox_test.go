@@ -39,7 +39,7 @@ func init() {
 		{"a stamp is trusted only once settled", "workspace/snapshot.go", "r.Settled && ", "", "workspace TestASnapshotDistrustsAFreshStamp"},
 		{"what comes into view is not new", "change/checkpoint/update.go", "!hides(w.Old, name)", "true", "change/checkpoint TestEditingGitignoreNeitherCreatesNorHides"},
 		{"a command can't hide its work", "change/checkpoint/walk.go", "return !w.running || ", "return true || ", "change/checkpoint TestEditingGitignoreNeitherCreatesNorHides"},
-		{"a patch is not a command's", "change/checkpoint/checkpoint.go", "_, err = t.update(t.life, paths, true)", "", "change/checkpoint TestAPatchIsNotLaidAtACommandsDoor"},
+		{"a patch is not a command's", "change/checkpoint/own.go", "		if w.written {", "		if false {", "change/checkpoint TestAPatchIsNotLaidAtACommandsDoor"},
 		{"a copy is synced before it is named", "change/store/store.go", "if err = s.syncPack(); err == nil {", "if err == nil {", "change/store TestAFaultAtEveryStep"},
 		{"a damaged copy is never restored", "change/store/compress.go", "Sum(r.hash.Sum(nil)) != r.want", "false", "change/store TestDamageIsNoticed"},
 	}...)
