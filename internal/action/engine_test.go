@@ -239,3 +239,32 @@ func TestSettleEndsWhatACrashLeft(t *testing.T) {
 		}
 	})
 }
+
+func TestAnOwnersEndWaitsOnlyBrieflyForARunThatHasHalted(t *testing.T) {
+	inBubble(t, func(t *testing.T, f *fixture) {
+		life, end := context.WithCancel(t.Context())
+		var ids []string
+		for range 3 {
+			ids = append(ids, f.submit(func(spec *action.Spec) {
+				spec.Owner.Context, spec.AllowedBy = life, ledger.AutoOpen
+				spec.Run = func(ctx context.Context, approval action.Approval) action.Outcome {
+					<-ctx.Done()
+					time.Sleep(300 * time.Millisecond)
+					approval.Halted()
+					time.Sleep(3 * time.Second)
+					return action.Outcome{Status: action.Cancelled}
+				}
+			}).ID)
+		}
+		began := time.Now()
+		end()
+		f.CancelOwner("agent", operator)
+		if took := time.Since(began); took < 300*time.Millisecond || took >= time.Second {
+			t.Errorf("it took %v, want it to outlast the halt, and end within a second", took)
+		}
+		f.AwaitCancelled()
+		for _, id := range ids {
+			f.want(id, action.Cancelled, 0)
+		}
+	})
+}

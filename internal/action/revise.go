@@ -1,6 +1,10 @@
 package action
 
-import "arenabridge/internal/platform/ledger"
+import (
+	"slices"
+
+	"arenabridge/internal/platform/ledger"
+)
 
 // Revise replaces what an action would do. If that changes its digest, any
 // approval is void; if the action is running, its Run must notice and return Pending.
@@ -56,4 +60,17 @@ func (e *Engine) encodeFor(id string, proposal Proposal) (encodedProposal, error
 func (v View) undecided() View {
 	v.Status, v.DecidedBy, v.Decided = Pending, nil, ""
 	return v
+}
+
+// Warn adds warnings to an action that is still running, for what can't wait until its end.
+func (e *Engine) Warn(id string, warnings ...Warning) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	a, err := e.unfinished(id)
+	if err != nil || len(warnings) == 0 {
+		return err
+	}
+	next := a.view
+	next.Warnings = slices.Concat(next.Warnings, warnings)
+	return e.step(a, next, nil)
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,6 +25,13 @@ const (
 	sweepPause = 250 * time.Millisecond
 	sweepShare = 20
 )
+
+// maxTakenBack bounds the files that one command's warnings name as taken back.
+const maxTakenBack = 50
+
+// ErrNoCopy refuses to give back what no warning names a copy of.
+var ErrNoCopy = fault.Define(fault.NotFound, "command.no_copy",
+	"That command has no copy of such a file to put back.", "Its warnings name the files that were taken back.")
 
 var (
 	warnTakenBack = fault.DefineNotice("command.taken_back",
@@ -47,6 +55,7 @@ type sweeper struct {
 
 	taken   map[string]planted.File // the last at each path
 	offered map[string]string       // the id of each one's patch
+	told    map[string]string       // the copy that the operator was told of while the command ran
 }
 
 // sweepUntil sweeps again and again.
@@ -61,7 +70,41 @@ func (s *sweeper) sweepUntil(done <-chan struct{}) {
 		taken, _ := s.watch.Sweep() // the last sweep reports a failure
 		pause = max(sweepPause, sweepShare*time.Since(began))
 		s.offer(taken)
+		s.tell(taken)
 	}
+}
+
+// tell warns of each path at once, the first time. The file may be a person's own, and a terminal may run for hours.
+func (s *sweeper) tell(taken []planted.File) {
+	for _, file := range taken {
+		if _, told := s.told[file.Path]; !told && len(s.told) < maxTakenBack && s.queue.actions.Warn(s.id, s.warning(file)) == nil {
+			s.told[file.Path] = file.Copy
+		}
+	}
+}
+
+func (s *sweeper) warning(file planted.File) action.Warning {
+	notice := takenBack(file)
+	if _, ok := s.offered[file.Path]; ok {
+		notice = warnOffered.With("copy", workspace.Spell(file.Copy))
+	}
+	return action.Warn(notice, workspace.Spell(file.Path), 0)
+}
+
+// GiveBack puts a file that was taken back from the sandbox in its place again. warning is the one that told of it.
+func (q *Queue) GiveBack(warning action.Warning) error {
+	if warning.Notice == nil || warning.Notice.Key != warnTakenBack.Key && warning.Notice.Key != warnOffered.Key || warning.Notice.Args["copy"] == "" {
+		return ErrNoCopy
+	}
+	return q.planted.GiveBack(unspell(warning.Path), unspell(warning.Notice.Args["copy"]))
+}
+
+// unspell is the inverse of [workspace.Spell].
+func unspell(name string) string {
+	if plain, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+		return plain
+	}
+	return name
 }
 
 // offer proposes the files that were taken back. Whatever no patch can hold has its copy.
@@ -102,16 +145,16 @@ func (s *sweeper) finish(result *shell.Result) (warnings []action.Warning) {
 	}
 	var names, patches []string
 	for _, path := range slices.Sorted(maps.Keys(s.taken)) {
-		file, name := s.taken[path], workspace.Spell(path)
-		notice := takenBack(file)
+		file := s.taken[path]
 		if id, ok := s.offered[path]; ok {
-			notice, patches = warnOffered, append(patches, id)
+			patches = append(patches, id)
 		}
 		if file.Err == nil {
-			names = append(names, name)
+			names = append(names, workspace.Spell(path))
 		}
-		if len(warnings) < maxWarnings || file.Err != nil && len(warnings) < maxListed {
-			warnings = append(warnings, action.Warn(notice, name, 0))
+		kept, told := s.told[path]
+		if (!told || kept != file.Copy) && (len(warnings) < maxTakenBack || file.Err != nil && len(warnings) < maxListed) {
+			warnings = append(warnings, s.warning(file))
 		}
 	}
 	if len(names) > 0 {

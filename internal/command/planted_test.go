@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"arenabridge/internal/command/shell"
 	"arenabridge/internal/host/hosttest"
 	"arenabridge/internal/operator"
+	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/proc/proctest"
 )
 
@@ -164,6 +166,47 @@ func TestALiveHookWaitsForAPersonWhenUnattended(t *testing.T) {
 	for path, want := range map[string]action.Status{"tools/hooks/pre-commit": action.Pending, "tools/other": action.Done} {
 		if got := agent.Call("write_file", args{"path": path, "content": "x\n", "wait": map[action.Status]int{action.Done: 25}[want]}); got.Status != want {
 			t.Errorf("%s: got %s, want %s", path, got.Status, want)
+		}
+	}
+}
+
+func TestAPersonsOwnFileIsToldOfAtOnceAndGivenBack(t *testing.T) {
+	h, agent := startSandbox(t)
+	terminal := run(agent, "touch ready; sleep 1000", "terminal", true)
+	eventually(t, "it has begun", func() bool { return exists(h, "ready") })
+	byHand(t, h, "mkdir .vscode; echo mine >draft; chmod +x draft; mv draft .vscode/run")
+	eventually(t, "the operator is told", func() bool { return len(h.Show(terminal.ID).Warnings) > 0 })
+	wantWarnings(t, h.Show(terminal.ID), "offered .vscode/run")
+	wantWarnings(t, pending(t, h)[0], "taken_back .vscode/run")
+
+	request := operator.GiveBackRequest{ID: terminal.ID}
+	hosttest.Check(t, h.Operator.GiveBack(request))
+	if err := h.Operator.GiveBack(request); fault.CodeOf(err) != fault.Conflict {
+		t.Errorf("a second time: got %v, want a conflict", err)
+	}
+	if err := h.Operator.GiveBack(operator.GiveBackRequest{ID: terminal.ID, Warning: 1}); fault.CodeOf(err) != fault.NotFound {
+		t.Errorf("a warning that isn't there: got %v", err)
+	}
+	_, err := h.Operator.Cancel(terminal.ID)
+	hosttest.Check(t, err)
+	if info, err := os.Stat(filepath.Join(h.Dir, ".vscode", "run")); err != nil || info.Mode()&0o100 == 0 || h.Tree()[".vscode/run"] != "mine\n" {
+		t.Errorf("got %v (%v) and %q, want the script to have stayed", info, err, h.Tree())
+	}
+}
+
+func TestNoUndoBringsAPlantBack(t *testing.T) {
+	h, agent := startSandbox(t)
+	// A plain command is swept only at its end, so the others' checkpoints meet its plants.
+	planter := run(agent, "echo x >.envrc; git init -q --bare b; touch ready; until [ -e go ]; do sleep 0.05; done", "wait", 0)
+	eventually(t, "it has planted", func() bool { return exists(h, "ready") })
+	ran(t, agent, "touch go")
+	agent.Outcome(planter.ID)
+	b, err := h.Bridge()
+	hosttest.Check(t, err)
+	for _, e := range b.History.Since(time.Time{}) {
+		set, err := b.History.Set(e.ID)
+		if err != nil || slices.ContainsFunc(set.Paths(), func(path string) bool { return path == ".envrc" || path == "b/config" || path == "b/HEAD" }) {
+			t.Errorf("%s: got %v (%v), want no plant in any step", e.ID, set.Paths(), err)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func Recover(guard *planted.Guard, checkpoints *checkpoint.Tracker) map[string][
 		slog.Error("taking back what an interrupted command planted", "error", err)
 	}
 	var shared []action.Warning
-	for _, file := range taken[:min(len(taken), maxWarnings)] {
+	for _, file := range taken[:min(len(taken), maxTakenBack)] {
 		shared = append(shared, action.Warn(takenBack(file), workspace.Spell(file.Path), 0))
 	}
 	reports, err := checkpoints.Recover()

@@ -63,7 +63,7 @@ func notStarted(ctx context.Context, err error) action.Outcome {
 
 // execute runs the job's process to its end, unless mayStart says no. In the sandbox, it then takes back what that has planted.
 func (q *Queue) execute(ctx context.Context, approval action.Approval, grant *access.Grant, j *Job, mayStart func() bool) (result shell.Result, warnings []action.Warning, err error) {
-	s := &sweeper{queue: q, id: approval.ID, grant: grant, taken: map[string]planted.File{}, offered: map[string]string{}}
+	s := &sweeper{queue: q, id: approval.ID, grant: grant, taken: map[string]planted.File{}, offered: map[string]string{}, told: map[string]string{}}
 	if j.request.Sandbox {
 		s.watch, err = q.planted.Watch(ctx, approval.ID)
 	}

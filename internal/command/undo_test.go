@@ -238,3 +238,15 @@ func TestAFileThatACommandGrowsPastTheLimitIsBroughtBack(t *testing.T) {
 		t.Errorf("got %d bytes, want the earlier content", len(got))
 	}
 }
+
+func TestChangesHoldsARunningTerminalsLatestWrites(t *testing.T) {
+	h, agent := startPOSIX(t, "open")
+	terminal := run(agent, "echo x >made; touch ready; sleep 1000", "terminal", true)
+	eventually(t, "it has written", func() bool { return exists(h, "ready") })
+	eventually(t, "Changes has its file", func() bool {
+		net, err := h.Operator.Changes("")
+		hosttest.Check(t, err)
+		return strings.Contains(net.Diff, "b/made")
+	})
+	wantText(t, h.Show(terminal.ID).Diff, "+x")
+}

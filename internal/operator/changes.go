@@ -14,6 +14,8 @@ type NetChange struct {
 	Diff  string        `json:"diff"`
 	// Commit lists the files that a commit of it would name, if the folder is in a git repository.
 	Commit []string `json:"commit,omitempty"`
+	// Committed says that git has nothing left to commit of its files.
+	Committed bool `json:"committed,omitzero"`
 }
 
 // A ChangedFile is one file of a NetChange.
@@ -31,6 +33,7 @@ func (o *Operator) Changes(grantID string) (NetChange, error) {
 	if err != nil {
 		return NetChange{}, err
 	}
+	b.CatchUp()
 	set, err := b.History.Net(grantID)
 	if err != nil {
 		return NetChange{}, err
@@ -48,7 +51,9 @@ func (o *Operator) Changes(grantID string) (NetChange, error) {
 		net.Files[i] = ChangedFile{Path: d.Path, Change: fates[d.Op], OldPath: d.OldPath}
 	}
 	if _, versioned := gitdir.Find(b.Workspace.Root()); versioned {
-		net.Commit = b.History.Committable(set)
+		named := b.History.Committable(set)
+		net.Commit = b.Commits.Uncommitted(o.host.Context(), named)
+		net.Committed = len(named) > 0 && len(net.Commit) == 0
 	}
 	return net, err
 }
@@ -62,6 +67,9 @@ func addChanges(b *bridge.Bridge, view action.View, shown *Action) (err error) {
 		if shown.Patch.Amendment, err = b.Edits.Amendment(view); err != nil {
 			return err
 		}
+	}
+	if shown.Input != nil || shown.Command != nil && shown.Command.Terminal && shown.Status == action.Running {
+		b.CatchUp()
 	}
 	if shown.Diffs == nil {
 		set, err := b.History.Of(shown.ID)

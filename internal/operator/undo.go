@@ -8,6 +8,7 @@ import (
 	"arenabridge/internal/change"
 	"arenabridge/internal/change/history"
 	"arenabridge/internal/change/journal"
+	"arenabridge/internal/command"
 	"arenabridge/internal/host/bridge"
 	"arenabridge/internal/workspace"
 )
@@ -177,17 +178,43 @@ func (o *Operator) UndoRun(grantID string) ([]Action, error) {
 	return o.TakeBack(UndoRequest{Grant: grantID})
 }
 
+// A GiveBackRequest names a file that was taken back while a sandboxed command ran.
+type GiveBackRequest struct {
+	ID      string `json:"id"`      // of the command
+	Warning int    `json:"warning"` // the index of the warning that tells of the file
+}
+
+// GiveBack puts such a file in its place again, for a person who made it themselves.
+func (o *Operator) GiveBack(request GiveBackRequest) error {
+	if err := o.mayWiden(); err != nil { // other programs will obey it
+		return err
+	}
+	b, err := o.host.Bridge()
+	if err != nil {
+		return err
+	}
+	view, err := b.Actions.Get(request.ID)
+	if err != nil {
+		return err
+	}
+	if request.Warning < 0 || request.Warning >= len(view.Warnings) {
+		return command.ErrNoCopy
+	}
+	return b.GiveBack(view, view.Warnings[request.Warning], o.by)
+}
+
 // tellAgents lets each agent that is still here know at its next call what has become of its changes.
 func tellAgents(b *bridge.Bridge, request UndoRequest, plan history.Plan, actions []Action) {
 	ids, paths := map[string][]string{}, map[string][]string{}
 	for i, a := range actions {
 		ids[a.OwnerID], paths[a.OwnerID] = append(ids[a.OwnerID], a.ID), append(paths[a.OwnerID], plan.Actions[i].Paths...)
 	}
-	what := "The operator has undone your changes"
+	const undone, oneUndone, redone = "The operator has undone your changes", "The operator has undone your changes to one file", "The operator has brought back your undone changes"
+	what, opposites := undone, []string{redone}
 	if request.Redo {
-		what = "The operator has brought back your undone changes"
+		what, opposites = redone, []string{undone, oneUndone}
 	} else if request.Path != "" {
-		what += " to one file"
+		what = oneUndone
 	}
 	for grantID := range ids {
 		grant, gone := b.Registry.Grant(grantID)
@@ -198,7 +225,11 @@ func tellAgents(b *bridge.Bridge, request UndoRequest, plan history.Plan, action
 		files := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths[grantID]))), func(path string) bool {
 			return b.Workspace.Classify(path) == workspace.Secret
 		})
-		b.Gate.Tell(grant, fmt.Sprintf("%s (%s). Read these %d file(s) again before you rely on them: %.1000s",
-			what, journal.List(ids[grantID]), len(files), journal.List(files)))
+		slices.Sort(ids[grantID])
+		which := fmt.Sprintf(" (%s). Read these %d file(s) again before you rely on them: %.1000s", journal.List(ids[grantID]), len(files), journal.List(files))
+		// What was undone and redone between two of its calls is no news.
+		if !slices.ContainsFunc(opposites, func(opposite string) bool { return b.Gate.Retract(grant, opposite+which) }) {
+			b.Gate.Tell(grant, what+which)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"slices"
 
 	"arenabridge/internal/access"
 )
@@ -9,12 +10,26 @@ import (
 // maxNotices is how many go in one answer, so that they fit beside a full one.
 const maxNotices = 3
 
+const noticeMark = "[ArenaBridge] "
+
 // Tell adds a line to the grant's next answer, whichever the tool.
 func (g *Gate) Tell(grant *access.Grant, notice string) {
 	s := g.sessions.of(grant)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.unheard = append(s.unheard, "[ArenaBridge] "+notice)
+	s.unheard = append(s.unheard, noticeMark+notice)
+}
+
+// Retract takes back a line that the grant has yet to hear, and reports whether there was one.
+func (g *Gate) Retract(grant *access.Grant, notice string) bool {
+	s := g.sessions.of(grant)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	i := slices.Index(s.unheard, noticeMark+notice)
+	if i >= 0 {
+		s.unheard = slices.Delete(s.unheard, i, i+1)
+	}
+	return i >= 0
 }
 
 // deliver is the layer that adds what the grant has yet to be told. What is

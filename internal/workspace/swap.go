@@ -22,6 +22,10 @@ func (w *Workspace) RenameNew(from, to string) error {
 	if !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
+	// A hard link never replaces anything either.
+	if err := w.between(from, to, func(fromDir, toDir *os.File) error { return linkAt(fromDir, toDir, from, to) }); err == nil {
+		return w.Remove(from)
+	}
 	if _, err := w.Lstat(to); err == nil {
 		return &os.LinkError{Op: "rename", Old: from, New: to, Err: fs.ErrExist}
 	}

@@ -30,3 +30,9 @@ func renameWith(fromDir, toDir *os.File, from, to string, flag uint32) error {
 	}
 	return nil
 }
+
+func linkAt(fromDir, toDir *os.File, from, to string) error {
+	return uninterrupted(func() error {
+		return unix.Linkat(int(fromDir.Fd()), path.Base(from), int(toDir.Fd()), path.Base(to), 0)
+	})
+}

@@ -52,3 +52,6 @@ func (w *Workspace) renameNew(_, _ *os.File, from, to string) error {
 
 // AwaitWriters returns at once: Windows doesn't displace a file that an editor is writing.
 func (w *Workspace) AwaitWriters(string) (gone bool) { return true }
+
+// linkAt is never needed, as every disk of Windows can refuse to replace a file.
+func linkAt(_, _ *os.File, _, _ string) error { return errors.ErrUnsupported }

@@ -43,7 +43,7 @@ func (w *Workspace) Ownership(rel string) (found *Ownership) {
 }
 
 func (w *Workspace) imitate(_ string, file *os.File, like string) error {
-	return w.Ownership(like).giveTo(file)
+	return errors.Join(w.Ownership(like).giveTo(file), w.copyAccessList(like, file))
 }
 
 func (o *Ownership) giveTo(file *os.File) error {

@@ -10,8 +10,8 @@ import (
 
 const keptAttributes = windows.FILE_ATTRIBUTE_HIDDEN | windows.FILE_ATTRIBUTE_SYSTEM | windows.FILE_ATTRIBUTE_NOT_CONTENT_INDEXED
 
-// imitate gives file, which is at rel, the attributes, access list and owner of
-// the file at like.
+// imitate gives file, which is at rel, the attributes, access list, owner and
+// alternate data streams of the file at like.
 func (w *Workspace) imitate(rel string, file *os.File, like string) error {
 	var security *windows.SECURITY_DESCRIPTOR
 	err := w.inFolder(like, func(dir *os.File, name string) error {
@@ -26,14 +26,14 @@ func (w *Workspace) imitate(rel string, file *os.File, like string) error {
 		})
 	})
 	if security == nil {
-		return err
+		return errors.Join(err, w.copyStreams(like, rel))
 	}
 	return errors.Join(err, w.inFolder(rel, func(dir *os.File, name string) error {
 		// Apart, as a file's creator may set its list, though seldom its owner.
 		return errors.Join(
 			withAccess(dir, name, windows.READ_CONTROL|windows.WRITE_DAC, func(h windows.Handle) error { return setAccessList(h, security) }),
 			withAccess(dir, name, windows.READ_CONTROL|windows.WRITE_OWNER, func(h windows.Handle) error { return setOwner(h, security) }))
-	}))
+	}), w.copyStreams(like, rel))
 }
 
 func withAccess(dir *os.File, name string, access uint32, do func(windows.Handle) error) error {

@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -42,5 +43,17 @@ func TestAReplacementKeepsTheAccessList(t *testing.T) {
 	must(t, w.CreateSynced("draft", strings.NewReader("new"), workspace.Traits{Mode: 0o666, Like: "old"}))
 	if got, want := listOf("draft"), listOf("old"); got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAReplacementKeepsAlternateStreams(t *testing.T) {
+	w := open(t, files{"old": "old"})
+	err := os.WriteFile(filepath.Join(w.Root(), "old:note"), []byte("kept"), 0o600)
+	if entries, _ := os.ReadDir(w.Root()); err != nil || len(entries) != 1 {
+		t.Skip("this file system has no streams")
+	}
+	must(t, w.CreateSynced("draft", strings.NewReader("new"), workspace.Traits{Mode: 0o666, Like: "old"}))
+	if got, err := os.ReadFile(filepath.Join(w.Root(), "draft:note")); string(got) != "kept" {
+		t.Errorf("got %q (%v), want the stream", got, err)
 	}
 }

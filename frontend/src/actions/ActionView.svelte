@@ -49,6 +49,7 @@
       </div>
       <Problem fault={shown.fault} />
       <Warnings
+        {id}
         warnings={action.warnings}
         onshow={action.patch && (({ path, line }) => review.show(path, line))}
       />

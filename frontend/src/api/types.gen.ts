@@ -462,6 +462,11 @@ export interface GitPrograms {
   digest: string;
 }
 
+export interface GiveBackRequest {
+  id: string;
+  warning: number;
+}
+
 export interface Grant {
   id: string;
   name: string;
@@ -683,6 +688,7 @@ export interface NetChange {
   diffs?: ChangeDiff[];
   diff: string;
   commit?: string[];
+  committed?: boolean;
 }
 
 export interface Operator {
@@ -715,6 +721,7 @@ export interface Operator {
   FileHistory(argument: string): Promise<LedgerFileHistory>;
   ForgetCommand(argument: string): Promise<void>;
   FreeStorage(argument: string): Promise<Storage>;
+  GiveBack(argument: GiveBackRequest): Promise<void>;
   Grants(): Promise<Grant[] | null>;
   ImportServers(argument: ImportRequest): Promise<Import>;
   InspectSkill(argument: InstallRequest): Promise<SkillsPreview>;

@@ -50,7 +50,11 @@
     <button class="button" onclick={() => (view.undoing = undoAll(grant, run && nameOf(run)))}>
       <Undo2 />{t('undoRun')}
     </button>
-    {#if net.value?.commit}<CommitButton paths={net.value.commit} attempt={committing} />{/if}
+    {#if net.value?.commit}
+      <CommitButton paths={net.value.commit} attempt={committing} />
+    {:else if net.value?.committed}
+      <span class="badge good">{t('changes.committed')}</span>
+    {/if}
   {/if}
 </div>
 

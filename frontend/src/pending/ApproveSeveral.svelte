@@ -84,7 +84,7 @@
     {#each actions as action (action.id)}
       <div class="stack tight">
         {#if action.patch?.summary}{@render name(action)}{/if}
-        <Warnings warnings={action.warnings} />
+        <Warnings id={action.id} warnings={action.warnings} />
         {#if action.patch}<PatchCautions patch={action.patch} />{/if}
         <FileList files={action.patch?.files ?? []} />
         {#if marked(action) || draftOf(action.id).note}<p class="small">{t('several.marked')}</p>{/if}

@@ -1,12 +1,18 @@
 <!-- @component An action's warnings, before anything else of it. One about a line leads there. -->
 <script lang="ts">
   import type { ActionWarning } from '../api/types.gen';
+  import GiveBack from '../changes/GiveBack.svelte';
   import { explain, t } from '../i18n/index.svelte';
   import Note from '../ui/Note.svelte';
   import Text from '../ui/Text.svelte';
 
-  let { warnings = [], onshow }: { warnings?: ActionWarning[]; onshow?: (warning: ActionWarning) => void } =
-    $props();
+  interface Props {
+    /** Of their action. */
+    id: string;
+    warnings?: ActionWarning[];
+    onshow?: (warning: ActionWarning) => void;
+  }
+  let { id, warnings = [], onshow }: Props = $props();
 </script>
 
 {#if warnings.length > 0}
@@ -18,6 +24,7 @@
           {#if onshow && warning.line}
             <button class="link" onclick={() => onshow(warning)}>{t('review.showLine')}</button>
           {/if}
+          {#if warning.notice?.args?.copy}<GiveBack {id} warning={i} path={warning.path} />{/if}
         </li>
       {/each}
     </ul>

@@ -119,6 +119,11 @@ func (q *Queue) Propose(ctx context.Context, request Request) (view action.View,
 	})
 }
 
+// Uncommitted returns those of some files that a commit could still name.
+func (q *Queue) Uncommitted(ctx context.Context, paths []string) []string {
+	return q.git.Uncommitted(ctx, paths)
+}
+
 func checkMessage(message string) error {
 	if strings.TrimSpace(message) == "" || len(message) > maxMessage || strings.Contains(message, "\x00") {
 		return errMessage

@@ -213,3 +213,19 @@ func TestTheOperatorMakesAFirstCommitInPartOfARepository(t *testing.T) {
 		t.Errorf("after Stop everything: got %s, want cancelled", got)
 	}
 }
+
+func TestChangesOffersOnlyWhatIsLeftToCommit(t *testing.T) {
+	p := start(t, files{".gitignore": "*.log\n"})
+	for _, path := range []string{"a", "d/b", "x.log"} {
+		p.Approve(p.agent.Call("write_file", args{"path": path, "content": "x\n", "wait": 0}).ID)
+	}
+	for _, step := range []struct{ commit, left string }{{"", "a d/b"}, {"a", "d/b"}, {"d/b", ""}} {
+		if step.commit != "" {
+			p.approve(p.propose(step.commit), action.Done)
+		}
+		net, err := p.Operator.Changes("")
+		if got := strings.Join(net.Commit, " "); got != step.left || net.Committed != (got == "") || len(net.Files) != 3 {
+			t.Errorf("after %q: got %q of %v, committed %t (%v), want %q", step.commit, got, net.Files, net.Committed, err, step.left)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"arenabridge/internal/access"
@@ -23,6 +24,9 @@ const maxPlanning = 2
 
 var warnLink = fault.DefineNotice("edit.through_link", "{link} is a symbolic link, so the change goes to {target}.", "")
 
+var warnTakenBack = fault.DefineNotice("edit.taken_back",
+	"{path} was written while a command ran in the sandbox, so it was taken out of the project: other programs would obey it. If it is your own, approve to have it back.", "")
+
 // A version is the SHA-256 of a file's bytes in hex, or "" if it is missing.
 type version = string
 
@@ -35,6 +39,7 @@ func plain(file workspace.File) patch.File {
 // A reading is the files that one planning has loaded.
 type reading struct {
 	allSensitive bool
+	linkedTo     []string // what sensitive links lead to
 	ws           *workspace.Workspace
 	disk         *sync.RWMutex
 	reserve      func(bytes int64) error   // waits for memory
@@ -74,7 +79,8 @@ func (r *reading) load(name string) (patch.File, error) {
 
 // sensitive judges a real path, and any link by which the patch named it.
 func (r *reading) sensitive(name string) bool {
-	return r.allSensitive || r.files[name].Class != workspace.Ordinary || r.ws.Classify(name) != workspace.Ordinary || r.ws.IsObeyedByGit(name)
+	return r.allSensitive || r.files[name].Class != workspace.Ordinary || r.ws.Classify(name) != workspace.Ordinary || r.ws.IsObeyedByGit(name) ||
+		slices.ContainsFunc(r.linkedTo, func(target string) bool { return workspace.IsIn(name, target) })
 }
 
 // A PlanError is a patch's refusal, with the files that it concerned.
@@ -103,6 +109,7 @@ func (q *Queue) plan(ctx context.Context, p *draft, request Request, earlier *re
 	}
 	defer done()
 	r := &reading{allSensitive: p.Sensitive, ws: q.ws, disk: &q.disk, files: map[string]workspace.File{}, basis: map[string]version{}, links: map[string]string{}}
+	linkedTo := q.links.find(q.ws)
 	r.reserve = func(bytes int64) error { return memory.Reserve(ctx, bytes) }
 	var planned patch.Plan
 	if earlier == nil {
@@ -129,9 +136,15 @@ func (q *Queue) plan(ctx context.Context, p *draft, request Request, earlier *re
 		}
 		return nil, failed
 	}
-	if earlier == nil {
+	switch {
+	case p.Sensitive:
+		for _, d := range planned.Diffs {
+			r.warnings = append(r.warnings, action.Warn(warnTakenBack, d.Path, 0))
+		}
+	case earlier == nil:
 		q.findUnseen(p, planned, r)
 	}
+	r.linkedTo = linkedTo(ctx, q.actions.Unattended().On)
 	detail, body := describe(planned, r), planned.Diffs
 	change.LimitTexts(body)
 	if !p.grant.Tier.Includes(access.TierCode) { // nobody reviews these, and nothing bounds their number

@@ -45,6 +45,7 @@ type Queue struct {
 	memory  *memory.Budget
 	reads   readLog
 	lineage lineage
+	links   sensitiveLinks
 
 	// disk is held to write files, and shared to read one, so that none is read half-way through.
 	disk sync.RWMutex
@@ -88,7 +89,7 @@ type Request struct {
 	Summary  string
 	Encoding string
 	Preview  bool
-	// Sensitive says that other programs obey its files, whatever their names.
+	// Sensitive says that its files were taken back from the sandbox, since other programs obey them, whatever their names.
 	Sensitive bool
 	// Whole says that the patch replaces a file without quoting it, so only
 	// what the agent last read can show that the file has changed under it.

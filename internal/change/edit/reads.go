@@ -2,7 +2,6 @@ package edit
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -31,8 +30,6 @@ type knowledge struct {
 	lines   []Lines
 	// outdated says that it met another version first, and may go by that for the lines that it hasn't read again.
 	outdated bool
-	// edited says that someone else had saved the file when the grant changed it unread.
-	edited bool
 }
 
 // Lines are a range of a file's lines, from 1, inclusive.
@@ -128,53 +125,28 @@ func (log *readLog) changedSince(grant *access.Grant, path string, now version) 
 	return known.version != "" && now != "" && known.version != now
 }
 
-// noteEdited remembers that a file which a grant has never read holds someone else's recent work.
-func (log *readLog) noteEdited(grant *access.Grant, path string) {
-	log.mu.Lock()
-	defer log.mu.Unlock()
-	if files := log.of(grant); files[path].version == "" {
-		files[path] = knowledge{edited: true}
-	}
-}
-
 // findUnseen warns of each file that a patch does away with unquoted, although
 // its agent can't know what is lost.
 func (q *Queue) findUnseen(p *draft, planned patch.Plan, r *reading) {
 	for _, d := range planned.Diffs {
 		file := r.files[d.Path]
-		if !p.Whole && !d.Overwrites && d.Op != change.Delete {
-			// After this patch the file will pass for the agent's own.
-			if source := cmp.Or(d.OldPath, d.Path); q.reads.find(p.grant, source).version == "" && q.savedByOthers(p.grant, source, r.basis[source]) {
-				q.reads.noteEdited(p.grant, source)
-			}
-			continue
-		} else if len(file.Data) == 0 {
+		if !p.Whole && !d.Overwrites && d.Op != change.Delete || len(file.Data) == 0 || slices.Contains(planned.Quoted, d.Path) {
 			continue
 		}
-		var unseen bool
-		switch known, now := q.reads.find(p.grant, d.Path), r.basis[d.Path]; {
-		case known.version == now: // to delete a file, a look at it is enough
-			unseen = !known.covers(file.Data) && (known.outdated || d.Op != change.Delete)
-		case known.version != "", known.edited:
-			unseen = true
-		case d.Overwrites && !p.Whole: // it takes the name to be free
-			unseen = !q.madeBy(p.grant, d.Path, now)
-		default: // it means to be rid of the file unread, but not of what a person is working on
-			unseen = q.savedByOthers(p.grant, d.Path, now)
+		known, now := q.reads.find(p.grant, d.Path), r.basis[d.Path]
+		unseen := known.version != now || !known.covers(file.Data)
+		if changed := known.outdated || known.version != "" && known.version != now; d.Op == change.Delete && !changed {
+			// It means to be rid of the file whatever it holds, but not of what a person is working on.
+			unseen = unseen && q.savedSince(p.grant, d.Path)
 		}
-		if unseen {
+		if unseen && !q.history.MadeBy(p.grant.ID, d.Path, now) {
 			r.warnings = append(r.warnings, action.Warn(warnUnseen, d.Path, 0))
 		}
 	}
 }
 
-// savedByOthers reports whether someone else has saved a file since a grant was given.
-func (q *Queue) savedByOthers(grant *access.Grant, path string, now version) bool {
+// savedSince reports whether a file has been saved since a grant was given.
+func (q *Queue) savedSince(grant *access.Grant, path string) bool {
 	info, err := q.ws.Lstat(path)
-	return err == nil && info.ModTime().After(grant.Created) && !q.madeBy(grant, path, now)
-}
-
-// madeBy reports whether a version of a file is what a grant's own patch or command left.
-func (q *Queue) madeBy(grant *access.Grant, path string, now version) bool {
-	return q.history.LeftBy(grant.ID, path) == now
+	return err == nil && info.ModTime().After(grant.Created)
 }

@@ -7,6 +7,7 @@ import (
 	"arenabridge/internal/action"
 	"arenabridge/internal/host/bridge"
 	"arenabridge/internal/host/hosttest"
+	"arenabridge/internal/operator"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
 )
@@ -63,5 +64,23 @@ func TestAPrunedPatchSaysSo(t *testing.T) {
 	_, err := h.Operator.Undo(done.ID)
 	if after := h.Show(done.ID); !done.Patch.CanUndo || after.Patch.CanUndo || after.Status != action.Done || err == nil || !strings.Contains(err.Error(), "pruned") {
 		t.Errorf("it is %s, can undo %t; undoing gave %v", after.Status, after.Patch.CanUndo, err)
+	}
+}
+
+func TestTheAgentHearsOnlyWhatUndosAndRedosComeTo(t *testing.T) {
+	h := hosttest.Start(t, files{"a.txt": "a\n"})
+	agent := h.Pair("code")
+	id := h.Approve(replace(agent, "a.txt", "a", "b").ID).ID
+	for _, c := range []struct {
+		steps          string
+		undone, redone int
+	}{{"undo redo", 0, 0}, {"undo redo undo", 1, 0}, {"redo undo redo", 0, 1}} {
+		for step := range strings.FieldsSeq(c.steps) {
+			_, err := h.Operator.TakeBack(operator.UndoRequest{ID: id, Redo: step == "redo"})
+			hosttest.Check(t, err)
+		}
+		if told := agent.Call("list_directory", nil).Text; strings.Count(told, "has undone") != c.undone || strings.Count(told, "brought back") != c.redone {
+			t.Errorf("after %s: told %q, want %d of an undo and %d of a redo", c.steps, told, c.undone, c.redone)
+		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"arenabridge/internal/action"
@@ -49,7 +50,7 @@ type History struct {
 	actions *action.Engine
 	journal *journal.Journal
 	budget  func() int64
-	opened  time.Time
+	began   atomic.Pointer[time.Time] // when the present work did: see [History.ReachBack]
 
 	commands  Commands
 	writing   sync.Mutex // held from an undo's planning to its write
@@ -64,7 +65,16 @@ func Open(config Config) (*History, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &History{ws: config.Workspace, actions: config.Actions, journal: j, budget: config.Budget, opened: time.Now()}, nil
+	h := &History{ws: config.Workspace, actions: config.Actions, journal: j, budget: config.Budget}
+	h.began.Store(new(j.Tick()))
+	return h, nil
+}
+
+// ReachBack makes "since the folder was opened" reach back to a time, for work that goes on after a restart.
+func (h *History) ReachBack(to time.Time) {
+	if to.Before(*h.began.Load()) {
+		h.began.Store(&to)
+	}
 }
 
 // Close waits for a write under way.

@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"encoding/json/v2"
 	"slices"
 	"strings"
 
@@ -169,20 +170,38 @@ func (h *History) Committable(set change.Set) (paths []string) {
 	return paths
 }
 
-// LeftBy returns the hash of the content that a grant last gave a file, or "" if it gave none.
-func (h *History) LeftBy(grantID, path string) string {
+// MadeBy reports whether a file with the given hash is wholly a grant's work: it created it, and nobody else has changed it.
+func (h *History) MadeBy(grantID, path, hash string) bool {
 	for _, s := range slices.Backward(h.stepsBy(grantID)) {
 		set, _ := h.standing(s) // a damaged record vouches for nothing
-		if f, found := set.Find(path); found {
-			return f.After.Hash
+		f, found := set.Find(path)
+		if !found {
+			continue
+		} else if f.After.Hash != hash || !s.Patch && h.isTerminal(s.action) {
+			return false
+		}
+		if f.MovedFrom != "" {
+			f, _ = set.Find(f.MovedFrom)
+		}
+		if path, hash = f.Path, f.Before.Hash; !f.Before.Exists() {
+			return true
 		}
 	}
-	return ""
+	return false
+}
+
+// isTerminal reports whether a command may have run for hours, in which a person made files too.
+func (h *History) isTerminal(id string) bool {
+	var detail struct {
+		Terminal bool `json:"terminal"`
+	}
+	view, err := h.actions.Get(id)
+	return err != nil || json.Unmarshal(view.Detail, &detail) != nil || detail.Terminal
 }
 
 func (h *History) stepsBy(grantID string) []step {
 	return h.steps(func(s step) bool {
-		return s.State != journal.Pruned && !s.undone() && (grantID == "" && s.Time.After(h.opened) || grantID != "" && s.Grant == grantID)
+		return s.State != journal.Pruned && !s.undone() && (grantID == "" && s.Time.After(*h.began.Load()) || grantID != "" && s.Grant == grantID)
 	})
 }
 

@@ -72,7 +72,7 @@ func (j *Journal) recover(id string, during phase) (changed []string, err error)
 }
 
 // mendSwaps puts back each file that a crash caught in the middle of a swap.
-// Windows moves it to its draft name first, while the new one is still staged.
+// Windows, and a disk that can't swap, move it to its draft name first, while the new one is still staged.
 func (t transfer) mendSwaps() error {
 	for i, f := range t.set {
 		if !isLeaf(f.Before) || !isLeaf(f.After) {

@@ -171,9 +171,8 @@ func (t transfer) place(i int) (bool, error) {
 // replace swaps a staged file with the one in its place, and checks what came out.
 func (t transfer) replace(i int) (bool, error) {
 	f, swap := t.set[i], t.swapName(i)
-	exchange := func() error { return writeError(f.Path, t.files.Exchange(swap, f.Path, t.draftName(i))) }
-	if err := exchange(); errors.Is(err, errors.ErrUnsupported) {
-		return true, writeError(f.Path, t.files.Rename(swap, f.Path))
+	if err := t.exchange(i); errors.Is(err, ErrStale) {
+		return false, err
 	} else if err != nil {
 		return true, err
 	}
@@ -181,15 +180,35 @@ func (t transfer) replace(i int) (bool, error) {
 		return true, err
 	}
 	// A person saved it just now, so it goes back.
-	if err := exchange(); err != nil {
+	if err := t.exchange(i); err != nil {
 		return true, err
 	}
 	if ok, err := t.displaced(swap, f.After); err != nil {
 		return true, err
 	} else if !ok { // and saved again: the later save gets the name, and the sweep keeps the other beside it
-		return true, errors.Join(staleError(f), exchange())
+		return true, errors.Join(staleError(f), t.exchange(i))
 	}
 	return false, staleError(f)
+}
+
+// exchange swaps a file with its staged one. A disk that can't do that at once has the file moved
+// out first, so that no rename lands on a save. The name is then free for an instant.
+func (t transfer) exchange(i int) error {
+	f, swap, spare := t.set[i], t.swapName(i), t.draftName(i)
+	err := t.files.Exchange(swap, f.Path, spare)
+	if !errors.Is(err, errors.ErrUnsupported) {
+		return writeError(f.Path, err)
+	}
+	if err := t.files.Rename(f.Path, spare); err != nil {
+		return writeError(f.Path, err)
+	}
+	switch err := t.files.RenameNew(swap, f.Path); {
+	case errors.Is(err, fs.ErrExist): // a save has taken the name, and the sweep judges what came out before it
+		return errors.Join(staleError(f), writeError(f.Path, t.files.Rename(spare, swap)))
+	case err != nil:
+		return writeError(f.Path, errors.Join(err, t.files.RenameNew(spare, f.Path)))
+	}
+	return writeError(f.Path, t.files.Rename(spare, swap))
 }
 
 // displaced reports whether the file that has just been moved to a name is the expected one.

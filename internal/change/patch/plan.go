@@ -29,9 +29,10 @@ func (f File) Version() change.Version {
 
 // A Plan is what a patch would do to the files as they are now.
 type Plan struct {
-	Diffs []change.Diff   // for people
-	Set   change.Set      // for the disk
-	Notes []*fault.Notice // loose matches and the like, for agent and operator
+	Diffs  []change.Diff   // for people
+	Set    change.Set      // for the disk
+	Notes  []*fault.Notice // loose matches and the like, for agent and operator
+	Quoted []string        // the deleted files of which the patch gave every line
 }
 
 // A MissingError says that the patch needs a file that does not exist.
@@ -74,6 +75,7 @@ type planner struct {
 	mask    masking
 	charset charset.Charset
 	notes   []*fault.Notice
+	quoted  []string
 	work    int64
 	written int64 // the most that the new contents have come to
 }
@@ -114,7 +116,7 @@ func (p Patch) Plan(ctx context.Context, load func(name string) (File, error), e
 			Hintf("The files already hold this content. Read them again if you expected otherwise.")
 	}
 	diffs, err := pl.diffs(set)
-	return Plan{Diffs: diffs, Set: set, Notes: pl.notes}, err
+	return Plan{Diffs: diffs, Set: set, Notes: pl.notes, Quoted: pl.quoted}, err
 }
 
 // weigh refuses new contents that are too large together, and waits for the memory to go on with them.

@@ -22,6 +22,9 @@ func (p *planner) play(st step) error {
 	if err := p.edit(at.before.Path, body, p.mask.conceal(st, body)); err != nil {
 		return err
 	}
+	if st.verb == remove && len(st.hunks) > 0 && !body.recreated {
+		p.quoted = append(p.quoted, at.before.Path)
+	}
 	to := at
 	if st.target != "" {
 		if to, err = p.target(st, at); err != nil {

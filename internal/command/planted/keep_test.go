@@ -1,8 +1,10 @@
 package planted_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -55,5 +57,31 @@ func TestTakingBackLosesNoByte(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAWriteThatComesAfterTheTakingBackIsKept(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux has the sandbox, and tells who has a file open")
+	}
+	ws, err := workspace.Open(t.TempDir(), workspace.Policy{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = ws.Close() }()
+	guard, name := planted.New(ws, t.TempDir()), filepath.Join(ws.Root(), ".envrc")
+	watch, watchErr := guard.Watch(t.Context(), "id")
+	editor, err := os.Create(name)
+	if err = errors.Join(err, watchErr); err != nil {
+		t.Fatal(err)
+	}
+	taken, err := watch.Sweep()
+	if _, left := os.Lstat(name); err != nil || len(taken) != 1 || left == nil {
+		t.Fatalf("got %+v (%v), want it taken back", taken, err)
+	}
+	_, err = editor.WriteString("late")
+	err = errors.Join(err, editor.Close(), guard.GiveBack(".envrc", taken[0].Copy))
+	if got, _ := os.ReadFile(name); err != nil || string(got) != "late" {
+		t.Errorf("got %q (%v), want the late write", got, err)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/action"
@@ -92,6 +93,7 @@ type Bridge struct {
 
 	config      Config
 	checkpoints *checkpoint.Tracker
+	catchingUp  atomic.Bool
 	planted     *planted.Guard
 	commands    *shell.Runner
 	runner      *modelrun.Runner

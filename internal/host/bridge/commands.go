@@ -1,15 +1,19 @@
 package bridge
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
 	"time"
 
+	"arenabridge/internal/action"
 	"arenabridge/internal/change"
 	"arenabridge/internal/change/checkpoint"
 	"arenabridge/internal/change/journal"
 	"arenabridge/internal/change/store"
 	"arenabridge/internal/command/planted"
+	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/notify"
 )
 
 // The folders, in a workspace's undo folder, of what is kept because of commands.
@@ -45,6 +49,38 @@ func (w commandWatch) BeforeWrite(id string, set change.Set) (done func(written 
 		excluded(written)
 		allowed(written)
 	}
+}
+
+// catchUpPatience is how long a person waits to be shown a terminal's latest writes.
+const catchUpPatience = 700 * time.Millisecond
+
+// CatchUp puts on record what running terminals have written, for a person who is about to look.
+// If that takes long, it goes on in the background, and the window is told to look again.
+func (b *Bridge) CatchUp() {
+	if b.History.Room(0) != nil || !b.catchingUp.CompareAndSwap(false, true) {
+		return
+	}
+	done := make(chan struct{})
+	late := time.AfterFunc(catchUpPatience, func() { close(done) })
+	go func() {
+		recorded, _ := b.History.CatchUp(context.Background()) // it ends with the tracker, and the terminal's end reports a failure
+		if b.catchingUp.Store(false); late.Stop() {
+			close(done)
+		} else if recorded {
+			b.config.Changes.Publish(notify.Actions)
+		}
+	}()
+	<-done
+}
+
+// GiveBack puts back the file that one of a sandboxed command's warnings tells of.
+func (b *Bridge) GiveBack(view action.View, warning action.Warning, by ledger.By) error {
+	if err := b.Commands.GiveBack(warning); err != nil {
+		return err
+	}
+	b.note(ledger.GivenBack, by, ledger.Details{Target: view.ID, Paths: []string{warning.Path}})
+	b.config.Changes.Publish(notify.Files)
+	return nil
 }
 
 // pruneCommands deletes the copies in an undo folder that its journal no longer needs. open is its bridge, or nil.

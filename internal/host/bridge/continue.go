@@ -84,6 +84,7 @@ func (b *Bridge) Continue(route Route, by ledger.By) (continued []Continued, err
 		return nil, err
 	}
 	for _, g := range l.continued {
+		b.History.ReachBack(g.Created)
 		continued = append(continued, Continued{g.ID, g.Name, g.Tier})
 	}
 	return continued, nil

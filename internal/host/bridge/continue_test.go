@@ -238,3 +238,19 @@ func TestANamedTunnelThatLeadsElsewhereIsWarnedOf(t *testing.T) {
 		t.Errorf("got %v, want no warning once an agent has come through", status.Connection.Warning)
 	}
 }
+
+func TestChangesReachesBackOverAContinue(t *testing.T) {
+	h := hosttest.Start(t, nil)
+	write := func(agent *hosttest.Agent, path string) {
+		h.Approve(agent.Call("write_file", hosttest.Args{"path": path, "content": "x", "wait": 0}).ID)
+	}
+	write(h.Local(), "earlier")
+	h.Restart()
+	agent := h.Pair("code")
+	write(agent, "ongoing")
+	h.Restart()
+	carryOn(t, h, agent)
+	if net, err := h.Operator.Changes(""); len(net.Files) != 1 || net.Files[0].Path != "ongoing" {
+		t.Errorf("got %+v (%v), want only the continued agent's file", net.Files, err)
+	}
+}

@@ -119,6 +119,8 @@ func (c *Client) FreeStorage(arg string) (operator.Storage, error) {
 	return ask[operator.Storage](c, "FreeStorage", arg)
 }
 
+func (c *Client) GiveBack(arg operator.GiveBackRequest) error { return c.do("GiveBack", arg) }
+
 func (c *Client) Grants() ([]operator.Grant, error) { return ask[[]operator.Grant](c, "Grants", nil) }
 
 func (c *Client) ImportServers(arg operator.ImportRequest) (operator.Import, error) {

@@ -39,6 +39,7 @@ const (
 	UndoFinished   Type = "undo.finished" // Paths are the files taken back: not all, if Status isn't undone
 	RedoStarted    Type = "redo.started"
 	RedoFinished   Type = "redo.finished"
+	GivenBack      Type = "file.given_back"
 
 	MessageSent      Type = "message.sent"
 	MessageDelivered Type = "message.delivered"

@@ -13,6 +13,9 @@ func init() {
 		{"only the window may redo", "operator/undo.go", "if request.Redo { //", "if false { //", history + " TestBesideAWindowOnlyItMayRedo"},
 		{"overlapping edits don't merge", "change/merge.go", "samePlace || r.from < last.to", "r.from < last.to", "change TestMerge"},
 		{"a checkpoint before each input", "command/input.go", "job.tracked.BeforeInput(ctx, approval.ID)", "ctx.Err()", "command TestWhatATypedCommandDestroysComesBack"},
-		{"unseen bytes wait for a person", "change/edit/reads.go", "if unseen {", "if unseen && false {", "change/edit TestAWholeFileFormOverUnseenBytesWaitsForAPerson"},
+		{"a patch is replayed after a crash", "change/checkpoint/checkpoint.go", "t.accountSince(saved.asOf)", "", "change/checkpoint TestAKillJustAfterAPatchCountsNothingTwice"},
+		{"a plant is in no changeset", "host/bridge/commands.go", ", Forbidden: b.planted.Forbidden", "", "command TestNoUndoBringsAPlantBack"},
+		{"a sensitive link's target", "change/edit/plan.go", "return workspace.IsIn(name, target)", "return false", "change/edit TestWhatASensitiveLinkLeadsToIsSensitiveUnderItsOwnName"},
+		{"unseen bytes wait for a person", "change/edit/reads.go", "if unseen && ", "if unseen && false && ", "change/edit TestAWholeFileFormOverUnseenBytesWaitsForAPerson"},
 	}...)
 }

@@ -3,7 +3,10 @@ import type { Messages } from '../catalogue';
 export default {
   'tab.changes': ['Changes', '改动'],
   'changes.whose': ['Whose changes', '谁的改动'],
-  'changes.all': ['All agents, since this folder was opened', '所有智能体，自打开此文件夹以来'],
+  'changes.all': ['All agents, since this work began', '所有智能体，自本次工作开始以来'],
+  'changes.committed': ['Nothing left to commit', '没有待提交的改动'],
+  giveBack: ['It’s mine: put it back', '是我写的，放回原处'],
+  'giveBack.done': ['{path} is back in its place.', '{path} 已放回原处。'],
   'changes.undoFile': ['Undo the changes to {path}', '撤销对 {path} 的改动'],
   'changes.none': ['No changes', '没有改动'],
   'changes.none.next': [
@@ -23,8 +26,8 @@ export default {
   'undo.askSince': ['Undo this and every later change?', '撤销此操作及其后的所有改动？'],
   'undo.askRun': ['Undo all that “{name}” changed?', '撤销“{name}”的所有改动？'],
   'undo.askAll': [
-    'Undo all that agents changed since this folder was opened?',
-    '撤销打开此文件夹以来智能体的所有改动？',
+    'Undo all that agents changed since this work began?',
+    '撤销本次工作开始以来智能体的所有改动？',
   ],
   'undo.askFile': ['Undo the changes to {path}?', '撤销对 {path} 的改动？'],
   'undo.loading': ['Working out what would change…', '正在计算将要发生的改动…'],

@@ -118,6 +118,7 @@ export default {
   'event.action.finished': ['Finished', '已结束'],
   'event.undo.started': ['Undo started', '开始撤销'],
   'event.redo.started': ['Redo started', '开始重做'],
+  'event.file.given_back': ['File put back', '文件已放回'],
   'event.redo.finished': ['Redo ended', '重做结束'],
   'event.undo.finished': ['Undo ended', '撤销结束'],
   'event.action.amended': ['Amended by you', '由你调整'],
