@@ -12,6 +12,7 @@ func TestATerminalsChangesAndTheWaysBack(t *testing.T) {
 	reading := s.project.read("docs/guide/reading.md")
 
 	t.Log("what it has written shows while it runs")
+	s.project.write("notes.txt", "")
 	id := agent.propose("run_command", object{"command": "echo Started >notes.txt; sh", "terminal": true})
 	s.waitFor("it has begun", func() bool { return s.project.read("notes.txt") != "" })
 	agent.propose("send_input", object{"id": id, "text": "echo Typed >>docs/guide/reading.md\n"})
