@@ -1,15 +1,12 @@
 package mask
 
 import (
-	"context"
 	"fmt"
 	"regexp"
-	"runtime/debug"
 	"strings"
 	"sync"
 
 	"github.com/betterleaks/betterleaks/config"
-	"github.com/betterleaks/betterleaks/detect"
 
 	"arenabridge/internal/platform/fault"
 )
@@ -36,26 +33,29 @@ var (
 	)
 )
 
-// detector is betterleaks with its built-in rules, and none of a project's. It
-// is loaded at first need, as that takes 80 ms and 8 MB.
-var detector = sync.OnceValues(func() (*detect.Detector, error) {
-	defer debug.FreeOSMemory() // loading leaves twice as much behind as it keeps
-	rules, err := config.Default()
+// providerRules are betterleaks' built-in rules, and none of a project's. They are loaded at first need.
+var providerRules = sync.OnceValues(func() (*ruleSet, error) {
+	c, err := providerConfig()
 	if err != nil {
 		return nil, err
 	}
-	for id, rule := range rules.Rules {
-		// Validation would send the secret to its provider. Half of a pair of
-		// credentials is hidden even when the other half is out of sight.
-		rule.ValidateExpr, rule.Components = "", nil
+	return newRuleSet(c)
+})
+
+func providerConfig() (*config.Config, error) {
+	c, err := config.Default()
+	if err != nil {
+		return nil, err
+	}
+	for id, rule := range c.Rules {
+		// Half of a pair of credentials is hidden even when the other half is out of sight.
+		rule.Components = nil
 		rule.SkipReport = rule.SkipReport && !secretHalf.MatchString(id) || replacedRules.MatchString(id) || rule.Path != nil
 		rule.Filter = withoutTokenizer.Replace(rule.Filter)
-		rules.Rules[id] = rule
+		c.Rules[id] = rule
 	}
-	d := detect.NewDetectorContext(context.Background(), rules, detect.ValidationOptions{})
-	d.IgnoreGitleaksAllow = true // an agent can write such a comment
-	return d, nil
-})
+	return c, nil
+}
 
 // providerKeys returns the places of the keys that betterleaks knows in part of a line.
 func providerKeys(line string) (keys []Span, err error) {
@@ -64,16 +64,16 @@ func providerKeys(line string) (keys []Span, err error) {
 			keys, err = nil, ErrScanner.With("cause", fmt.Sprintf("%T", failure)) // its text may quote the line
 		}
 	}()
-	d, err := detector()
+	rules, err := providerRules()
 	if err != nil {
 		return nil, ErrScanner.Because(err)
 	}
-	for _, finding := range d.DetectString(line) {
-		value := finding.Secret
-		if len(value) < minSecret || filler.MatchString(value) && (finding.RuleID == genericRule || !random(value) || strings.Contains(value, "EXAMPLE")) {
+	for _, finding := range rules.find(line) {
+		value := finding.secret
+		if len(value) < minSecret || filler.MatchString(value) && (finding.rule.id == genericRule || !random(value) || strings.Contains(value, "EXAMPLE")) {
 			continue
 		}
-		if finding.RuleID == genericRule && (hashOrUUID.MatchString(value) || namesAHash.MatchString(finding.Match[:len(finding.Match)-len(value)]) || classesIn(value)&digit == 0 || !credible(value, token, false)) {
+		if finding.rule.id == genericRule && (hashOrUUID.MatchString(value) || namesAHash.MatchString(finding.match[:len(finding.match)-len(value)]) || classesIn(value)&digit == 0 || !credible(value, token, false)) {
 			continue
 		}
 		if at := strings.Index(line, value); at >= 0 && !inData(line[:at]) && (couldBeKey([]byte(value)) || strings.Contains(value, "://")) {
