@@ -3,6 +3,7 @@ package slip
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"arenabridge/internal/platform/fault"
 )
@@ -32,7 +33,7 @@ var (
 	// remark takes the words out of a line that is only a comment, or that is set off by brackets or an ellipsis.
 	remark = regexp.MustCompile(`^(?:\{?/\*+|//+|#+|--|;+|%|<!--|\*|"""|[(\[（【<]|(` + ellipsis + `))\s*(.*?)\s*(?:\*/\}?|-->|"""|[)\]）】>])?$`)
 	// surely are the words that stand for nothing but code left out.
-	surely = regexp.MustCompile(`(?i)^\W*(?:keep |the |all |your )*` + others + `\b[\w ]{0,30}\b` + things + `\b[\w ]{0,24}\b` + stays + `\W*$` +
+	surely = lazily(`(?i)^\W*(?:keep |the |all |your )*` + others + `\b[\w ]{0,30}\b` + things + `\b[\w ]{0,24}\b` + stays + `\W*$` +
 		`|^\W*(?:the )?(?:rest|remainder|everything else) [\w ]{0,12}` + stays + `\W*$` +
 		`|^` + ellipsis + `\W*(?:keep |the )*` + others + `\b.{0,40}\b` + things + `\b` +
 		`|^\W*(?:keep |the )*` + others + `\b[\w ]{0,24}\b` + things + `\W*` + ellipsis + `\W*$` +
@@ -40,10 +41,15 @@ var (
 		`|\b(?:omitted|truncated|removed|skipped) for brevity\b` +
 		`|(?:其余|其他|其它|剩余|原有|现有|以下|以上|后续).{0,12}(?:代码|内容|部分|函数|方法|逻辑|配置).{0,6}(?:不变|省略|同上|同前|保持原样)` +
 		`|(?:此处|这里|以下)省略|^` + ellipsis + `\s*(?:其余|其他|其它|原有|现有|省略)`)
-	bareRest = regexp.MustCompile(`(?i)^(?:the )?(?:rest|remainder) of [\w ]{0,24}` + stays + `\W*$`)
+	bareRest = lazily(`(?i)^(?:the )?(?:rest|remainder) of [\w ]{0,24}` + stays + `\W*$`)
 	// vaguely are words that an honest comment may have too.
-	vaguely = regexp.MustCompile(`(?i)` + ellipsis + `|\b` + others + `\b.{0,30}\b` + things + `\W*$|\b(?:unchanged|omitted|no changes?|same as|as before|and so on)\b|不变|省略|同上`)
+	vaguely = lazily(`(?i)` + ellipsis + `|\b` + others + `\b.{0,30}\b` + things + `\W*$|\b(?:unchanged|omitted|no changes?|same as|as before|and so on)\b|不变|省略|同上`)
 )
+
+// lazily compiles a large pattern at its first use, and not at every start of the program.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // placeholders finds "rest of the file unchanged" and its kin.
 func placeholders(t *text) []Slip {
@@ -52,18 +58,18 @@ func placeholders(t *text) []Slip {
 		if trimmed == "" || len(trimmed) > longestPlaceholder {
 			return false
 		} else if isWordStart(trimmed[0]) { // bare words, which prose has on every line
-			return line.run.Removed > line.run.Added && bareRest.MatchString(trimmed)
+			return line.run.Removed > line.run.Added && bareRest().MatchString(trimmed)
 		}
 		parts := remark.FindStringSubmatch(trimmed)
 		if parts == nil {
 			return false
 		}
 		words, lost := parts[1]+parts[2], line.run.Removed-line.run.Added
-		if surely.MatchString(words) {
+		if surely().MatchString(words) {
 			return lost > 0 || !t.is(prose) // a manual's samples leave code out on purpose
 		}
 		// Python's "..." is a body, unless much went to make room for it.
-		return lost >= fewestLost && line.run.Removed >= 3*line.run.Added && len(words) < 60 && vaguely.MatchString(words)
+		return lost >= fewestLost && line.run.Removed >= 3*line.run.Added && len(words) < 60 && vaguely().MatchString(words)
 	})
 }
 

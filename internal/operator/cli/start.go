@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"runtime/debug"
 
 	"arenabridge/internal/agent/stdio"
 	"arenabridge/internal/host"
@@ -64,6 +65,7 @@ func (c serveCmd) Run(e *env, given *grammar) error {
 		commandText(connect)+"\n\n"+facts("Console", ready.URL, "Local MCP", ready.MCP, "API", ready.API)); err != nil {
 		return err
 	}
+	debug.FreeOSMemory() // starting leaves megabytes of garbage, which an idle process would keep for minutes
 	<-e.ctx.Done()
 	return nil
 }
