@@ -32,10 +32,25 @@ type block struct {
 func (b block) end() int  { return b.start + b.length }
 func (b block) cost() int { return len(b.data) + 4*len(b.turns) }
 
+type packer struct {
+	writer *flate.Writer
+	packed bytes.Buffer
+}
+
 var packers = sync.Pool{New: func() any {
-	packer, _ := flate.NewWriter(nil, flate.BestSpeed) // that level exists
-	return packer
+	writer, _ := flate.NewWriter(nil, flate.BestSpeed) // that level exists
+	return &packer{writer: writer}
 }}
+
+func pack(data []byte) []byte {
+	p := packers.Get().(*packer)
+	defer packers.Put(p)
+	p.packed.Reset()
+	p.writer.Reset(&p.packed)
+	_, _ = p.writer.Write(data) // a buffer takes all
+	_ = p.writer.Close()
+	return bytes.Clone(p.packed.Bytes())
+}
 
 func (a *archive) add(text []byte, stderr bool) {
 	open := &a.open
@@ -46,13 +61,7 @@ func (a *archive) add(text []byte, stderr bool) {
 	if open.cost() < blockSize {
 		return
 	}
-	var packed bytes.Buffer
-	packer := packers.Get().(*flate.Writer)
-	defer packers.Put(packer)
-	packer.Reset(&packed)
-	_, _ = packer.Write(open.data) // a buffer takes all
-	_ = packer.Close()
-	sealed := block{open.start, open.length, bytes.Clone(packed.Bytes()), slices.Clone(open.turns)}
+	sealed := block{open.start, open.length, pack(open.data), slices.Clone(open.turns)}
 	a.sealed, a.cost, a.open = append(a.sealed, sealed), a.cost+sealed.cost(), block{start: sealed.end(), data: open.data[:0]}
 	for a.cost > archiveBudget {
 		middle := 0

@@ -25,6 +25,9 @@ func (s *screen) writePlain(data []byte) []byte {
 		if !tried && len(s.plain)+len(s.shown) == 0 {
 			data, tried = s.passLines(data), true
 		}
+		if last := len(s.spare) - 1; s.plain == nil && last >= 0 {
+			s.plain, s.spare = s.spare[last], s.spare[:last]
+		}
 		n := plainLength(data, '\t')
 		s.plain, data = append(s.plain, data[:n]...), data[n:]
 		if len(s.plain) >= maxLine {

@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// maxSpare is the size of the largest line whose buffer is used again.
+const maxSpare = 1 << 10
+
 // A line is one that the cursor has left. It is not emitted until it is read or scrolls
 // off the screen, because a program that draws several progress bars goes back up to it.
 type line struct {
@@ -52,8 +55,15 @@ func (s *screen) replay(text []byte) {
 // leave puts a line above the cursor.
 func (s *screen) leave(l line) {
 	if s.above = append(s.above, l); len(s.above) > s.rows {
-		s.emitLine(s.above[0], "\n")
-		s.above = s.above[1:]
+		s.retire(s.above[0])
+		s.above = slices.Delete(s.above, 0, 1)
+	}
+}
+
+// retire emits a line for good. A pipe keeps its buffer for a later line, so that a flood leaves no garbage.
+func (s *screen) retire(l line) {
+	if s.emitLine(l, "\n"); s.pipe && len(s.spare) <= s.rows && cap(l.text) <= maxSpare {
+		s.spare = append(s.spare, l.text[:0])
 	}
 }
 
@@ -126,9 +136,9 @@ func (s *screen) flush() {
 		s.leaveAll()
 	}
 	for _, l := range s.above {
-		s.emitLine(l, "\n")
+		s.retire(l)
 	}
-	s.above = nil
+	s.above = slices.Delete(s.above, 0, len(s.above))
 	if text, fresh := s.pending(); fresh {
 		s.emitLine(line{text, s.shown}, "")
 		s.shown = text

@@ -37,8 +37,9 @@ type screen struct {
 	shown   []byte   // as much of the line as has been emitted
 	plain   []byte   // in place of cells, while a pipe's line is only text
 
-	above []line // not yet emitted, oldest first
-	below []line // that the cursor has come up from, lowest first
+	above []line   // not yet emitted, oldest first
+	below []line   // that the cursor has come up from, lowest first
+	spare [][]byte // empty buffers for plain
 }
 
 func newScreen(columns, rows int, answer func(string), emit func([]byte)) *screen {

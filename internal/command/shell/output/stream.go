@@ -19,13 +19,16 @@ type window struct {
 // add appends data, keeps at least the last keep bytes, and reports whether it
 // dropped any. Dropping in bulk makes the cost per byte constant.
 func (w *window) add(data []byte, keep int) (dropped bool) {
-	w.data = append(w.data, data...)
 	w.end += len(data)
-	if len(w.data) <= 2*keep {
-		return false
+	if dropped = len(w.data)+len(data) > 2*keep; dropped {
+		data = data[max(len(data)-keep, 0):]
+		w.data = append(w.data[:0], w.last(keep-len(data))...)
+	} else if need := len(w.data) + len(data); need > cap(w.data) {
+		// append would get there in a dozen steps, and overshoot.
+		w.data = append(make([]byte, 0, min(4*need, 2*keep)), w.data...)
 	}
-	w.data = append(w.data[:0], w.last(keep)...)
-	return true
+	w.data = append(w.data, data...)
+	return dropped
 }
 
 func (w *window) last(n int) []byte { return w.data[len(w.data)-n:] }
