@@ -138,7 +138,9 @@ func (c *call) readFile(ctx context.Context, r reading) (excerpt, error) {
 	if from.kind != "" && !r.Raw {
 		return c.readDocument(ctx, from, r)
 	}
-	page, err := c.read(ctx, r.request())
+	request := r.request()
+	request.Path, request.File = path, file
+	page, err := c.read(ctx, request)
 	return excerpt{page.Path, Content{masked(present(page, r.numbered, ""))}, page.Truncated}, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"arenabridge/internal/action"
 )
@@ -27,7 +28,7 @@ func unmark(text string) (_ string, changed bool) {
 		if bracket < 0 {
 			break
 		}
-		if at += bracket + 1; markLookalike.MatchString(text[at:]) {
+		if at += bracket + 1; mayBeginMark(text[at:]) && markLookalike.MatchString(text[at:]) {
 			out.WriteString(text[copied:at] + "not the ")
 			copied = at
 		}
@@ -36,6 +37,11 @@ func unmark(text string) (_ string, changed bool) {
 		return text, false
 	}
 	return out.String() + text[copied:], true
+}
+
+// mayBeginMark spares [markLookalike] most of the brackets in source code.
+func mayBeginMark(text string) bool {
+	return text != "" && (text[0] == 'o' || text[0] == 'O' || text[0] <= ' ' || text[0] >= utf8.RuneSelf)
 }
 
 // unmarked returns c with [unmark] done to its texts, and a line that says so if any changed.

@@ -65,6 +65,10 @@ func (p *Page) seekOffset(text *bufio.Reader, request ReadRequest) (int, error) 
 // cut returns the start of window that the request allows, and records in p
 // where that begins and ends.
 func (p *Page) cut(window []byte, request ReadRequest) []byte {
+	if len(window) > 0 && len(window) <= request.Budget && request.EndLine == 0 && request.LineCost == 0 && utf8.Valid(window) {
+		p.FirstLine, p.LastLine = request.StartLine, request.StartLine+bytes.Count(window[:len(window)-1], []byte("\n"))
+		return window // all of it fits
+	}
 	end, number, left := 0, request.StartLine, request.Budget
 	for line := range bytes.Lines(window) {
 		if request.EndLine != 0 && number > request.EndLine {

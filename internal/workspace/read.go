@@ -21,15 +21,19 @@ const (
 	readBuffer    = 32 << 10
 )
 
-var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, readBuffer) }}
+var (
+	readers     = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, readBuffer) }}
+	pageBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+)
 
 // A ReadRequest asks for part of a text file.
 type ReadRequest struct {
 	Path               string
-	StartLine, EndLine int    // from 1, inclusive; 0 is the first, and the last
-	Offset             int    // bytes to skip within StartLine
-	Encoding           string // for a file with no byte order mark; "" is UTF-8
-	Budget             int    // the most bytes of text to return; 0 is 64 KiB
+	File               *Reader // if set, it is read, and Path is its real one, as [Workspace.OpenNamed] gives both
+	StartLine, EndLine int     // from 1, inclusive; 0 is the first, and the last
+	Offset             int     // bytes to skip within StartLine
+	Encoding           string  // for a file with no byte order mark; "" is UTF-8
+	Budget             int     // the most bytes of text to return; 0 is 64 KiB
 	// Filter, if set, is given the file's bytes, and gives those that are decoded and paged.
 	Filter   func(path string, file *Reader, raw io.Reader) (io.Reader, error)
 	LineCost int // bytes charged to Budget for each line, for a caller that numbers them
@@ -59,17 +63,15 @@ func (w *Workspace) Read(ctx context.Context, request ReadRequest) (Page, error)
 	if err := request.settle(); err != nil {
 		return Page{}, err
 	}
-	found, err := w.resolveExisting(request.Path)
-	if err != nil {
-		return Page{}, err
+	path, file := request.Path, request.File
+	if file == nil {
+		if path, file, err = w.OpenNamed(path); err != nil {
+			return Page{}, err
+		}
+		defer func() { _ = file.Close() }()
 	}
-	file, err := w.openTarget(found)
-	if err != nil {
-		return Page{}, err
-	}
-	defer func() { _ = file.Close() }()
 
-	page := Page{Path: found.path, Size: file.Stamp.Size}
+	page := Page{Path: path, Size: file.Stamp.Size}
 	raw, digest := file.Stream(ctx, 0), sha256.New()
 	editable := page.Size <= MaxEditSize
 	if editable {
@@ -77,16 +79,16 @@ func (w *Workspace) Read(ctx context.Context, request ReadRequest) (Page, error)
 	}
 	shown := raw
 	if request.Filter != nil {
-		if shown, err = request.Filter(found.path, file, raw); err != nil {
+		if shown, err = request.Filter(path, file, raw); err != nil {
 			return Page{}, err
 		}
 	}
 	if err := page.fill(shown, fallback, request); err != nil {
-		return Page{}, failure(found.path, err)
+		return Page{}, failure(path, err)
 	}
 	if editable {
 		if _, err := io.Copy(io.Discard, raw); err != nil {
-			return Page{}, failure(found.path, err)
+			return Page{}, failure(path, err)
 		}
 		page.SHA256 = hex.EncodeToString(digest.Sum(nil))
 	}
@@ -130,8 +132,11 @@ func (p *Page) fill(raw io.Reader, fallback charset.Charset, request ReadRequest
 	if request.Offset, err = p.seekOffset(text, request); err != nil {
 		return err
 	}
+	window := pageBuffers.Get().(*bytes.Buffer)
+	defer pageBuffers.Put(window)
+	window.Reset()
 	// The text may be longer than the file. The bytes past the budget show whether more follows.
-	window := bytes.NewBuffer(make([]byte, 0, min(int64(request.Budget), p.Size)+utf8.UTFMax+bytes.MinRead))
+	window.Grow(int(min(int64(request.Budget), p.Size)) + utf8.UTFMax + bytes.MinRead)
 	if _, err := window.ReadFrom(io.LimitReader(text, int64(request.Budget)+utf8.UTFMax)); err != nil {
 		return err
 	}

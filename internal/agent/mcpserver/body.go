@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -57,20 +58,30 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, 
 // cutArguments splits a valid message into a tool's arguments and the rest.
 // mcp-go is shown only the rest, as it would make several copies of them.
 func cutArguments(body []byte) (envelope, arguments []byte) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(body)) // it reads a Buffer in place
+	before, arguments, after := cutMember(body, "/params/arguments")
+	if arguments == nil {
+		return body, nil
+	}
+	return slices.Concat(before, []byte("{}"), after), arguments
+}
+
+// cutMember splits a message round the value of one member, which is nil if there is none.
+func cutMember(message []byte, member jsontext.Pointer) (before, value, after []byte) {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(message)) // it reads a Buffer in place
+	depth := strings.Count(string(member), "/")
 	for {
 		token, err := decoder.ReadToken()
 		if err != nil {
-			return body, nil
+			return message, nil, nil
 		}
-		if decoder.StackDepth() != 2 || token.Kind() != '"' || decoder.StackPointer() != "/params/arguments" {
+		if decoder.StackDepth() != depth || token.Kind() != '"' || decoder.StackPointer() != member {
 			continue
 		}
 		value, err := decoder.ReadValue()
 		if err != nil {
-			return body, nil
+			return message, nil, nil
 		}
 		end := int(decoder.InputOffset())
-		return slices.Concat(body[:end-len(value)], []byte("{}"), body[end:]), body[end-len(value) : end]
+		return message[:end-len(value)], message[end-len(value) : end], message[end:]
 	}
 }

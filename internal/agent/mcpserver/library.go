@@ -25,6 +25,9 @@ const anyTool = "any"
 type exchange struct {
 	work    context.Context // ends when the call should be cancelled
 	request tools.Request
+	// text is that of the answer's first part. mcp-go is shown "" in its
+	// place, as it would encode it once and check and copy it twice more.
+	text string
 }
 
 type exchangeKey struct{}
@@ -55,6 +58,9 @@ func (s *Server) answer(ctx context.Context, r *http.Request, msg *message) *rep
 		// request's connection may still be waiting for an answer.
 		Context: context.WithValue(context.WithoutCancel(ctx), exchangeKey{}, current),
 	})
+	if current.text != "" {
+		answer.fill("/result/content/0/text", current.text)
+	}
 	return answer
 }
 
@@ -81,7 +87,13 @@ func newLibrary(gate Gate, version string) *server.StreamableHTTPServer {
 		current := exchangeIn(ctx)
 		request := current.request
 		current.request.Arguments = nil // the gate lets go of them before it waits
-		return present(gate.Call(current.work, request))
+		presented, err := present(gate.Call(current.work, request))
+		if err == nil && len(presented.Content) > 0 {
+			if first, ok := presented.Content[0].(mcp.TextContent); ok {
+				current.text, presented.Content[0] = first.Text, mcp.NewTextContent("")
+			}
+		}
+		return presented, err
 	})
 	return server.NewStreamableHTTPServer(library,
 		server.WithStateLess(true),

@@ -43,6 +43,18 @@ func jsonReply(status int, value any) *reply {
 	return r
 }
 
+// fill makes text the value of a member, if the reply has that member.
+func (r *reply) fill(member jsontext.Pointer, text string) {
+	before, value, after := cutMember(r.Bytes(), member)
+	if value == nil {
+		return
+	}
+	const escapes = 8 // room for one in this many characters
+	whole := append(make([]byte, 0, r.Len()+len(text)+len(text)/escapes), before...)
+	whole, _ = jsontext.AppendQuote(whole, text) // an invalid byte becomes U+FFFD
+	r.Buffer = *bytes.NewBuffer(append(whole, after...))
+}
+
 func (r *reply) Header() http.Header    { return r.header }
 func (r *reply) WriteHeader(status int) { r.status = status }
 func (*reply) Flush()                   {}

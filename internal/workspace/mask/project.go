@@ -81,7 +81,8 @@ func (m *Masker) refresh(ctx context.Context, now bool) error {
 	p.mu.Lock()
 	paths := append(slices.Collect(maps.Keys(p.files)), ".env", ".env.local")
 	p.mu.Unlock()
-	for _, path := range paths {
+	slices.Sort(paths)
+	for _, path := range slices.Compact(paths) {
 		if (now || !strings.Contains(path, "/")) && m.ws.Classify(path) == workspace.Secret {
 			if err := p.load(m.ws, path); err != nil {
 				return err

@@ -4,14 +4,21 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"slices"
+	"sync"
 
 	"arenabridge/internal/workspace"
 )
 
+var windows = sync.Pool{New: func() any { return new([]byte) }}
+
 // Read is [workspace.Workspace.Read] for an agent: the file is masked before it is decoded and paged.
 func (m *Masker) Read(ctx context.Context, request workspace.ReadRequest) (workspace.Page, error) {
+	window := windows.Get().(*[]byte)
+	defer windows.Put(window)
 	request.Filter = func(path string, file *workspace.Reader, raw io.Reader) (io.Reader, error) {
-		stream := m.Stream(path, raw, file.Stamp.Size)
+		*window = slices.Grow((*window)[:0], windowSize(file.Stamp.Size))
+		stream := m.streamIn(*window, path, raw, file.Stamp.Size)
 		if file.Stamp.Size > workspace.MaxEditSize {
 			// The lines before the first wanted are only counted. No encoding has fewer LF bytes than line breaks.
 			breaks := 0

@@ -36,7 +36,14 @@ type Stream struct {
 
 // Stream returns the masked bytes of the workspace's file at path, given its real ones and their number.
 func (m *Masker) Stream(path string, source io.Reader, size int64) *Stream {
-	s := &Stream{masker: m, kind: syntaxOf(path), source: source, window: make([]byte, 0, min(size+1, pieceSize+2*Margin))}
+	return m.streamIn(make([]byte, 0, windowSize(size)), path, source, size)
+}
+
+func windowSize(fileSize int64) int { return int(min(fileSize+1, pieceSize+2*Margin)) }
+
+// streamIn is [Masker.Stream] with a buffer that has room for its window.
+func (m *Masker) streamIn(buffer []byte, path string, source io.Reader, size int64) *Stream {
+	s := &Stream{masker: m, kind: syntaxOf(path), source: source, window: buffer[:0:windowSize(size)]}
 	if m.ws.Exempt(path) {
 		s.masker = nil
 	}
