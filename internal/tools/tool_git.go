@@ -43,7 +43,6 @@ var gitTool = define(tool{
 			}
 			return c.hideIn(path, text)
 		},
-		Check: func(path string) error { return c.Mask.CheckIfPresent(ctx, path) },
 	})
 	if err != nil && args.Path != "" {
 		c.audit.Refused = []string{args.Path}

@@ -229,3 +229,13 @@ func TestChangesOffersOnlyWhatIsLeftToCommit(t *testing.T) {
 		}
 	}
 }
+
+func TestAHardLinkToASecretIsLeftOut(t *testing.T) {
+	p := start(t, files{".gitignore": ".env\n"})
+	p.write(files{".env": "A=1\n", "a.txt": "a\n"})
+	if err := os.Link(filepath.Join(p.Dir, ".env"), filepath.Join(p.Dir, "notes.txt")); err != nil {
+		t.Skip("this disk has no hard links:", err)
+	}
+	p.approve(p.propose("."), action.Done)
+	p.expectGit("a.txt\n", "show", "--name-only", "--format=")
+}

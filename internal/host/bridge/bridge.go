@@ -166,7 +166,7 @@ func (b *Bridge) assemble() (err error) {
 	})
 	b.Navigator = b.newNavigator()
 	b.documents = document.NewConverter(filepath.Join(config.StateDir, cacheFolder, pdfFolder))
-	repositories := git.New(b.Workspace, func() []string { return proc.Environ(b.commandOptions().Hidden...) })
+	repositories := git.New(b.Workspace, func() []string { return proc.Environ(b.commandOptions().Hidden...) }, b.Mask.CheckIfPresent)
 	b.Commits = commit.NewQueue(repositories, b.Actions)
 	b.Gate = tools.NewGate(tools.Parts{
 		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes,

@@ -38,6 +38,7 @@ func init() {
 		// Commits.
 		{"a commit's tier", "tools/tool_git.go", `if !c.grant.Tier.Includes(access.TierCode) {`, `if false {`, "change/commit TestWhatCannotBeCommittedIsRefusedAtOnce"},
 		{"a commit holds no secret file", "workspace/git/draft.go", `r.workspace.Classify(rel) == workspace.Secret`, `workspace.Secret == ""`, "change/commit TestAFolderLeavesOutWhatIsSecretOrIgnored"},
+		{"a commit holds no link to a secret", "workspace/git/draft.go", `r.check(ctx, rel) != nil`, `rel == ""`, "change/commit TestAHardLinkToASecretIsLeftOut"},
 		{"a hook adds nothing to a commit", "workspace/git/commit.go", `tree != c.tree`, `tree == ""`, hooksTest},
 		{"only the hooks that were shown", "workspace/git/commit.go", `programs.Digest != c.Programs.Digest`, `programs.Digest == ""`, hooksTest},
 		{"a commit's parent", "workspace/git/commit.go", `before.before.ID != file.Before.ID || `, ``, "change/commit TestOtherCommitsMatterOnlyIfTheyTouchTheFiles"},

@@ -40,15 +40,22 @@ func (r *repository) diff(ctx context.Context, query Query) (report, error) {
 	if err != nil {
 		return report{}, err
 	}
+	files := parsePatch(out.text)
+	var filters map[string]string
+	if onDisk {
+		if files, filters, err = r.withoutUnchangedLFS(ctx, files); err != nil {
+			return report{}, err
+		}
+	}
 	found := report{cut: out.cut}
-	names := r.addPatch(ctx, &found, query, out.text)
+	r.addPatch(ctx, &found, query, files)
 	if len(found.sections) == 0 {
 		found.add(query, r.nothing(what, query.Path))
 	}
-	if !onDisk {
-		return found, nil
+	if onDisk {
+		r.noteBlindSpots(&found, query, filters)
 	}
-	return found, r.noteBlindSpots(ctx, &found, query, names)
+	return found, nil
 }
 
 // A filePatch is one file's part of what git printed.
@@ -123,9 +130,9 @@ func (f *filePatch) readHeader(line string) {
 
 const binaryFact = "[A binary file: its content is not shown.]"
 
-// addPatch adds the files of a patch that lie in the workspace, and returns git's names for them.
-func (r *repository) addPatch(ctx context.Context, found *report, query Query, text string) (names []string) {
-	for _, file := range parsePatch(text) {
+// addPatch adds the files of a patch that lie in the workspace, and returns how many do.
+func (r *repository) addPatch(ctx context.Context, found *report, query Query, files []filePatch) (added int) {
+	for _, file := range files {
 		from, fromInside := r.fromRoot(file.from)
 		to, toInside := r.fromRoot(file.to)
 		if file.from == "" || file.to == "" {
@@ -134,9 +141,9 @@ func (r *repository) addPatch(ctx context.Context, found *report, query Query, t
 		} else if !fromInside || !toInside {
 			continue
 		}
-		names = append(names, file.to)
+		added++
 		if r.workspace.Classify(from) == workspace.Secret || r.workspace.Classify(to) == workspace.Secret ||
-			query.check(to) != nil || from != to && query.check(from) != nil {
+			r.check(ctx, to) != nil || from != to && r.check(ctx, from) != nil {
 			file.hunks, file.facts = "", append(file.facts, "[A secret file: its content is not shown.]")
 		} else if strings.Contains(file.hunks, "\x00") { // an attribute can make git print any file as text
 			file.hunks, file.facts = "", append(file.facts, binaryFact)
@@ -148,7 +155,7 @@ func (r *repository) addPatch(ctx context.Context, found *report, query Query, t
 			}})
 		}
 	}
-	return names
+	return added
 }
 
 // heading sets the lines above the hunks, with the workspace's names.

@@ -149,8 +149,12 @@ func (d *Draft) survey(ctx context.Context) (head string, err error) {
 func (d *Draft) choose(ctx context.Context, wanted map[string]bool) (names []string, err error) {
 	r := d.repository
 	status, err := r.must(ctx, r.statusCommand(path.Clean(r.below), "--untracked-files=all", "--no-renames"))
+	if err != nil {
+		return nil, err
+	}
+	entries, err := r.settleLFS(ctx, parseStatus(status))
 	size := int64(0)
-	for _, entry := range parseStatus(status) {
+	for _, entry := range entries {
 		rel, inside := r.fromRoot(entry.name)
 		within := rel
 		for !wanted[within] && within != "." {
@@ -158,7 +162,7 @@ func (d *Draft) choose(ctx context.Context, wanted map[string]bool) (names []str
 		}
 		switch {
 		case !inside || !wanted[within] || strings.HasSuffix(rel, "/"): // the last is a repository of its own
-		case r.workspace.Classify(rel) == workspace.Secret:
+		case r.workspace.Classify(rel) == workspace.Secret, r.check(ctx, rel) != nil:
 			d.Secret = append(d.Secret, rel)
 		default:
 			if info, err := os.Lstat(filepath.Join(r.Top, entry.name)); err == nil {
@@ -250,10 +254,15 @@ type entry struct{ before, after Blob }
 
 // compare returns where an index differs from a commit, or from nothing, by git's names.
 func (r *repository) compare(ctx context.Context, head string, env []string) (map[string]entry, error) {
-	args := []string{"diff", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty"}
-	if head != "" {
-		args = append(args, head, "--")
+	if head == "" {
+		return r.rawDiff(ctx, env, "--cached")
 	}
+	return r.rawDiff(ctx, env, "--cached", head, "--")
+}
+
+// rawDiff returns the entries of a diff. With no arguments, that is from the index to the disk.
+func (r *repository) rawDiff(ctx context.Context, env []string, args ...string) (map[string]entry, error) {
+	args = append([]string{"diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty"}, args...)
 	text, err := r.must(ctx, command{args: args, env: env})
 	changes := map[string]entry{}
 	for items := records(text); len(items) >= 2; items = items[2:] {

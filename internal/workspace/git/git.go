@@ -48,18 +48,23 @@ var (
 type Client struct {
 	workspace *workspace.Workspace
 	environ   func() []string
+	check     Check
 	readers   chan struct{}
 }
 
+// A Check refuses a file that is secret though its name is not, as a hard link to a secret is.
+type Check func(ctx context.Context, path string) error
+
 // New returns a Client whose git, and so a commit's hooks, get what environ returns.
-func New(ws *workspace.Workspace, environ func() []string) *Client {
-	return &Client{workspace: ws, environ: environ, readers: make(chan struct{}, maxReaders)}
+func New(ws *workspace.Workspace, environ func() []string, check Check) *Client {
+	return &Client{workspace: ws, environ: environ, check: check, readers: make(chan struct{}, maxReaders)}
 }
 
 // A repository is one that holds the workspace, or lies in it, ready for one request.
 type repository struct {
 	gitdir.Repository
 	workspace *workspace.Workspace
+	check     Check
 	program   string
 	env       []string
 	// The way from the top down to the workspace's root, or from the root down
@@ -97,7 +102,7 @@ func (c *Client) open(rel string) (*repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.env = ownEnviron(c.environ())
+	r.env, r.check = ownEnviron(c.environ()), c.check
 	// A folder of the project may be on the PATH, as that of a virtualenv is.
 	outside := slices.DeleteFunc(filepath.SplitList(proc.Getenv(r.env, "PATH")), func(dir string) bool { return isBelow(c.workspace.Root(), dir) })
 	if r.program, err = proc.LookPath("git", []string{"PATH=" + strings.Join(outside, string(filepath.ListSeparator))}); err != nil {
@@ -147,15 +152,6 @@ type Query struct {
 	Limit, Offset int
 	// Hide masks the secrets in a text, keeping its lines. The path is "" for a text from no file.
 	Hide func(path, text string) string
-	// Check, if set, refuses a file that is secret though its name is not, as a hard link to a secret is.
-	Check func(path string) error
-}
-
-func (q Query) check(rel string) error {
-	if q.Check == nil {
-		return nil
-	}
-	return q.Check(rel)
 }
 
 // Read answers a query with one page of text.
@@ -175,7 +171,7 @@ func (c *Client) Read(ctx context.Context, query Query) (Answer, error) {
 		return Answer{}, err
 	}
 	query.Path = rel
-	if err := query.check(rel); err != nil {
+	if err := c.check(ctx, rel); err != nil {
 		return Answer{}, err
 	}
 	r, err := c.open(rel)

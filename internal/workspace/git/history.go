@@ -50,7 +50,7 @@ func (r *repository) show(ctx context.Context, query Query) (report, error) {
 	message, patch, _ := strings.Cut(out.text, "\x00")
 	found := report{cut: out.cut}
 	found.add(query, strings.TrimSpace(message)+"\n\n")
-	if names := r.addPatch(ctx, &found, query, patch); len(names) == 0 && r.fromTop(query.Path) != "." {
+	if r.addPatch(ctx, &found, query, parsePatch(patch)) == 0 && r.fromTop(query.Path) != "." {
 		found.sections = nil // its message is about files that were not asked for, or lie outside
 		found.add(query, r.nothing("That commit changed nothing here", query.Path))
 	}

@@ -55,7 +55,8 @@ func open(t testing.TB, dir string) project {
 	ws, err := workspace.Open(dir, workspace.Policy{})
 	must(t, err)
 	t.Cleanup(func() { _ = ws.Close() })
-	return project{git.New(ws, os.Environ), t, ws.Root(), mask.New(mask.Key{}, new(mask.Known), ws)}
+	masker := mask.New(mask.Key{}, new(mask.Known), ws)
+	return project{git.New(ws, os.Environ, masker.CheckIfPresent), t, ws.Root(), masker}
 }
 
 func (p project) git(arguments ...string) string { return gittest.Run(p.t, p.dir, arguments...) }
@@ -230,7 +231,7 @@ func TestReadingRunsAndWritesNothing(t *testing.T) {
 	before := version(t, p.dir)
 
 	p.askEverything("a.txt")
-	p.expect(git.Query{Action: "diff"}, "+six", "filters, such as LFS, are not run. 2 of")
+	p.expect(git.Query{Action: "diff"}, "+six", "filters are not run. 2 of")
 	if _, err := p.Draft(t.Context(), []string{"."}); err != nil {
 		t.Errorf("got %v, want a draft", err)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,6 +36,16 @@ func parseStatus(text string) (entries []statusEntry) {
 	return entries
 }
 
+// editedIn returns git's names for the files that differ from the index.
+func editedIn(entries []statusEntry) (names []string) {
+	for _, entry := range entries {
+		if entry.state[1] == 'M' {
+			names = append(names, entry.name)
+		}
+	}
+	return names
+}
+
 func (r *repository) status(ctx context.Context, query Query) (report, error) {
 	if err := r.disablePrograms(ctx); err != nil {
 		return report{}, err
@@ -43,10 +54,13 @@ func (r *repository) status(ctx context.Context, query Query) (report, error) {
 	if err = cmp.Or(err, out.failure()); err != nil {
 		return report{}, err
 	}
+	entries, err := r.settleLFS(ctx, parseStatus(out.text))
+	if err != nil {
+		return report{}, err
+	}
 	var text strings.Builder
-	var edited []string
 	files := 0
-	for _, entry := range parseStatus(out.text) {
+	for _, entry := range entries {
 		if entry.state == "##" {
 			fmt.Fprintf(&text, "## %s\n", entry.name)
 			continue
@@ -62,9 +76,7 @@ func (r *repository) status(ctx context.Context, query Query) (report, error) {
 		if r.workspace.Classify(rel) == workspace.Secret {
 			line += " (secret)"
 		}
-		if files++; entry.state[1] == 'M' {
-			edited = append(edited, entry.name)
-		}
+		files++
 		fmt.Fprintf(&text, "%s %s\n", entry.state, line)
 	}
 	if files == 0 {
@@ -75,7 +87,9 @@ func (r *repository) status(ctx context.Context, query Query) (report, error) {
 	if operation := r.underWay(); operation != "" {
 		found.notef("A %s is under way.", operation)
 	}
-	return found, r.noteBlindSpots(ctx, &found, query, edited)
+	filters, err := r.filtered(ctx, editedIn(entries))
+	r.noteBlindSpots(&found, query, filters)
+	return found, err
 }
 
 // underWay names the operation that git is in the middle of, if any.
@@ -91,15 +105,13 @@ func (r *repository) underWay() string {
 }
 
 // noteBlindSpots says where our guards make the answer differ from plain git's.
-func (r *repository) noteBlindSpots(ctx context.Context, found *report, query Query, edited []string) error {
+func (r *repository) noteBlindSpots(found *report, query Query, filters map[string]string) {
 	if _, err := os.Lstat(filepath.Join(r.Top, ".gitmodules")); err == nil && r.fromTop(query.Path) == "." {
 		found.notef("Uncommitted work inside a submodule is not shown. Pass its folder as path.")
 	}
-	filters, err := r.filtered(ctx, edited)
-	if len(filters) > 0 {
-		found.notef("Git filters, such as LFS, are not run. %d of these files have one, and may show as changed for that alone.", len(filters))
+	if maps.DeleteFunc(filters, func(_, filter string) bool { return filter == lfs }); len(filters) > 0 {
+		found.notef("Git filters are not run. %d of these files have one, and may show as changed for that alone.", len(filters))
 	}
-	return err
 }
 
 // nothing words an empty answer, which may be due to a mistyped path.
