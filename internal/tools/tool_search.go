@@ -3,8 +3,10 @@ package tools
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"arenabridge/internal/access"
+	"arenabridge/internal/workspace"
 	"arenabridge/internal/workspace/search"
 )
 
@@ -70,7 +72,14 @@ var searchFiles = define(tool{
 		Path: args.Path, IncludeIgnored: args.IncludeIgnored, Limit: args.Limit, Offset: args.Offset,
 	})
 	result, err := c.found(args.Path, found, err)
-	result.Content = Content{masked(found.Text)} // it was the masked text that was searched
+	// It was the masked text that was searched, which leaves only the files' names.
+	for _, path := range found.Paths {
+		name := workspace.Spell(path)
+		if hidden := c.hide(name); hidden != name {
+			found.Text = strings.ReplaceAll(found.Text, name, hidden)
+		}
+	}
+	result.Content = Content{masked(found.Text)}
 	return result, err
 })
 

@@ -31,7 +31,7 @@ func (m *Masker) FindInOutput(text []byte) (spans []Span, unfinished int, err er
 	if run >= 8 && random(string(word[len(word)-run:])) {
 		unfinished = max(unfinished, len(word))
 	}
-	spans, err = m.Find(text)
+	spans, err = m.find(text, settings) // it may be printing any file, so a doubt counts as a secret
 	return spans, unfinished, err
 }
 

@@ -201,3 +201,26 @@ func TestWhatCannotBeCheckedIsWithheld(t *testing.T) {
 		}
 	}
 }
+
+func TestOutputHidesAPasswordLikeAnIdentifier(t *testing.T) {
+	b, err := hosttest.Start(t, nil).Bridge()
+	hosttest.Check(t, err)
+	for line, want := range map[string]int{"  password: Monkey123\n": 1, "app.yml:3:pass=Winter2031\n": 1, "  password: Uint8Array;\n": 0} {
+		if spans, _, err := b.Mask.FindInOutput([]byte(line)); len(spans) != want || err != nil {
+			t.Errorf("%q: got %v (%v), want %d secrets", line, spans, err, want)
+		}
+	}
+}
+
+func TestAKeyInAFilesNameIsHidden(t *testing.T) {
+	key := masktest.New(1).Password()
+	name := "cache/" + key + ".json"
+	agent := hosttest.Start(t, files{".env": "API_KEY=" + key + "\n", name: "needle\n"}).Pair("ask")
+	for tool, call := range map[string]args{
+		"search_files": {"pattern": "needle"}, "find_files": {"glob": "*.json"}, "list_directory": {"depth": 2}, "read_files": {"files": []string{"cache/*.json"}},
+	} {
+		if got := agent.Call(tool, call).Text; strings.Contains(got, key) || !masktest.Mask.MatchString(got) && tool != "read_files" {
+			t.Errorf("%s: got %q, want a mask in the name", tool, got)
+		}
+	}
+}

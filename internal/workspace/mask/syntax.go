@@ -21,8 +21,8 @@ var (
 	copyEndings = strings.Fields(`bak old orig example sample template dist default local j2`)
 
 	identifier = regexp.MustCompile(`^[A-Za-z_]\w*[!?]*$`)
-	// The name of a variable that holds the password, such as DB_PASSWORD_2.
-	reference = regexp.MustCompile(`(?i)_(pass|passwd|password|pwd|secret)(_?v?\d)?$`)
+	// The name of a variable that holds the password, such as DB_PASSWORD_2, or of its type.
+	reference = regexp.MustCompile(`(?i)_(pass|passwd|password|pwd|secret)(_?v?\d)?$|^u?int\d+(array)?$`)
 )
 
 // syntaxOf judges a file by its name.
