@@ -150,6 +150,8 @@ func (w *Workspace) rename(fromDir, toDir *os.File, from, to string) error {
 	return nil
 }
 
+func remove(dir *os.Root, name string) error { return dir.Remove(name) }
+
 func heldOpen(error) bool { return false }
 
 func syncFolder(dir *os.File) error {

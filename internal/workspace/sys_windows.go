@@ -169,6 +169,15 @@ func extendedPath(name string) string {
 // rename goes by name: both folders have just been opened with links refused.
 func (w *Workspace) rename(_, _ *os.File, from, to string) error { return w.root.Rename(from, to) }
 
+// remove goes by name where the disk's driver doesn't know Go's way to delete, and says so in words that Go doesn't expect.
+func remove(dir *os.Root, name string) error {
+	err := dir.Remove(name)
+	if errors.Is(err, windows.ERROR_INVALID_FUNCTION) {
+		return os.Remove(extendedPath(filepath.Join(dir.Name(), name)))
+	}
+	return err
+}
+
 // heldOpen reports whether err may mean that another program, often a virus
 // scanner, has the file open.
 func heldOpen(err error) bool {

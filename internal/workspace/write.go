@@ -44,7 +44,7 @@ func (w *Workspace) CreateSynced(rel string, content io.Reader, traits Traits) e
 			_ = traits.Owner.giveTo(file)
 		}
 		if err := errors.Join(fill(file, content, traits), file.Close()); err != nil {
-			return errors.Join(err, dir.Remove(name))
+			return errors.Join(err, remove(dir, name))
 		}
 		return nil
 	})
@@ -84,7 +84,7 @@ func (w *Workspace) Rename(from, to string) error {
 // Remove deletes a file or an empty folder.
 func (w *Workspace) Remove(rel string) error {
 	return w.inParent(rel, func(dir *os.Root, name string) error {
-		return patiently(func() error { return dir.Remove(name) })
+		return patiently(func() error { return remove(dir, name) })
 	})
 }
 
