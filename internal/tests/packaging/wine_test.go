@@ -3,7 +3,6 @@
 package packaging
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"net/http"
@@ -11,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -35,7 +33,7 @@ func TestWindows(t *testing.T) {
 	stick := filepath.Join(t.TempDir(), "U 盘")
 	run(t, "unzip", "-q", built(t, ".zip"), "-d", stick)
 	portable := filepath.Join(stick, "ArenaBridge/arenabridge-cli.exe")
-	stop := serve(t, portable, t.TempDir())
+	stop := onWine(t, portable).serve(t, t.TempDir())
 	stop()
 	mustExist(t, true, filepath.Join(stick, "ArenaBridge/data/ledger.db"))
 	mustExist(t, false, state)
@@ -46,8 +44,8 @@ func TestWindows(t *testing.T) {
 
 	project := t.TempDir()
 	check(t, os.WriteFile(filepath.Join(project, "说明.txt"), []byte("one\r\n"), 0o644))
-	stop = serve(t, console, project)
-	patch := mainJob(t, console)
+	stop = onWine(t, console).serve(t, project)
+	patch := onWine(t, console).mainJob(t)
 	mustRead(t, project, "说明.txt", "two\r\n")
 	wine(t, 3, setup, "/S") // not over a running program
 	stop()
@@ -55,7 +53,7 @@ func TestWindows(t *testing.T) {
 	check(t, os.WriteFile(filepath.Join(programs, "arenabridge.exe"), []byte("an older release"), 0o755))
 	wine(t, 0, setup, "/S")
 	mustHoldOnly(t, programs, append(windowsFiles, "uninstall.exe"))
-	stop = serve(t, console, project)
+	stop = onWine(t, console).serve(t, project)
 	wine(t, 0, console, "undo", patch)
 	mustRead(t, project, "说明.txt", "one\r\n")
 	stop()
@@ -101,10 +99,13 @@ func wine(t *testing.T, status int, args ...string) []byte {
 	output, err := os.CreateTemp(t.TempDir(), "")
 	check(t, err)
 	defer output.Close()
+	complaint, err := os.CreateTemp(t.TempDir(), "")
+	check(t, err)
+	defer complaint.Close()
 	cmd := exec.CommandContext(t.Context(), "wine", args...)
-	cmd.Stdout = output
+	cmd.Stdout, cmd.Stderr = output, complaint
 	if err := cmd.Run(); cmd.ProcessState.ExitCode() != status {
-		t.Fatalf("%q: want status %d, got %v\n%s", args, status, err, read(t, output.Name()))
+		t.Fatalf("%q: want status %d, got %v\n%s%s", args, status, err, read(t, output.Name()), read(t, complaint.Name()))
 	}
 	return read(t, output.Name())
 }
@@ -136,47 +137,12 @@ func fetchWebView2FromStandIn(t *testing.T) {
 	}
 }
 
-func serve(t *testing.T, program, project string) (stop func()) {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "wine", program, "serve", "--json", "--workspace", "Z:"+project,
-		"--api-port", "0", "--mcp-port", "0", "--admin-port", "0")
-	stdout, err := cmd.StdoutPipe()
-	check(t, err)
-	check(t, cmd.Start())
-	var ready map[string]any
-	if err := json.NewDecoder(stdout).Decode(&ready); err != nil || ready["error"] != nil {
-		t.Fatalf("%s did not start: %v %v", program, err, ready)
+// onWine returns a Windows console program.
+func onWine(t *testing.T, path string) program {
+	return program{
+		argv: []string{"wine", path}, drive: "Z:",
+		run: func(args ...string) []byte { return wine(t, 0, append([]string{path}, args...)...) },
 	}
-	return func() {
-		check(t, cmd.Process.Signal(os.Interrupt))
-		_ = cmd.Wait() // Wine may end it before it can
-	}
-}
-
-// mainJob pairs an agent by its prompt, with loopback for a tunnel, and approves its patch.
-func mainJob(t *testing.T, console string) (patch string) {
-	var invitation struct{ Prompt string }
-	check(t, json.Unmarshal(wine(t, 0, console, "connect", "--tier", "code", "--via", "external", "--confirm", "--json"), &invitation))
-	home := t.TempDir()
-	approve := func(script string) string {
-		agent := exec.CommandContext(t.Context(), "sh", "-c", script)
-		agent.Dir, agent.Env, agent.Stderr = home, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}, os.Stderr
-		check(t, agent.Start())
-		var pending []struct{ ID string }
-		for deadline := time.Now().Add(time.Minute); len(pending) == 0; {
-			if time.Now().After(deadline) {
-				t.Fatalf("nothing came of %q", script)
-			}
-			check(t, json.Unmarshal(wine(t, 0, console, "pending", "--json"), &pending))
-		}
-		wine(t, 0, console, "show", pending[0].ID)
-		wine(t, 0, console, "approve", pending[0].ID)
-		check(t, agent.Wait())
-		return pending[0].ID
-	}
-	approve(regexp.MustCompile(`(?m)^cd ~ .*client\.py pair .*$`).FindString(invitation.Prompt))
-	return approve(`python3 client.py read 说明.txt && python3 client.py call edit_files ` +
-		`'{"edits": [{"path": "说明.txt", "old_string": "one", "new_string": "two"}]}'`)
 }
 
 func mustRead(t *testing.T, dir, name, want string) {
