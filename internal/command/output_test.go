@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/proc/proctest"
 )
 
 func TestAnAnswerSaysHowToReadWhatItCut(t *testing.T) {
@@ -37,7 +38,7 @@ func TestOutputIsReadAgainInAnotherEncoding(t *testing.T) {
 	h.Write("gbk.txt", "\xc4\xe3\xba\xc3\r\n")
 	printer, hint := "cat", "gbk"
 	if runtime.GOOS == "windows" {
-		printer, hint = "type", "code page"
+		printer, hint = strings.Join(proctest.Argv("print"), " "), "code page" // Wine's "type" would convert it
 	}
 	first := finish(agent, run(agent, printer+" gbk.txt"))
 	if !strings.Contains(first.Text, "\uFFFD") || !strings.Contains(first.Text, hint) || !strings.Contains(first.Text, "wait_for") {

@@ -53,6 +53,7 @@ func Main(m *testing.M) {
 // Argv returns the command that runs the test binary in a role:
 //
 //	args ARG...   print the arguments as JSON
+//	print FILE    print a file's bytes
 //	exit CODE     exit with a code
 //	greet         ask for a name, and answer "hello NAME"
 //	hold ADDR     connect to a witness, and live until it hangs up
@@ -71,6 +72,10 @@ func play(role string, args []string) error {
 	switch role {
 	case "args":
 		return json.NewEncoder(os.Stdout).Encode(args)
+	case "print":
+		data, err := os.ReadFile(args[0])
+		_, _ = os.Stdout.Write(data) // the reader misses what is lost
+		return err
 	case "exit":
 		code, _ := strconv.Atoi(args[0])
 		os.Exit(code)
