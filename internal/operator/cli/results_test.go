@@ -22,6 +22,9 @@ var results = map[string]string{
 	"approve": "{id, kind, status}",
 	"deny":    "{id, kind, status, reason}",
 	"undo":    "{id, kind, status}",
+	"redo":    "{id, kind, status}",
+	"changes": "{files, diff}",
+	"seen":    "[{path, reads, last}]",
 	"log":     "[{seq, time, type, actor, hash}]",
 	"status":  "{version, state_dir, mcp_url, api_url, admin_url, stopped, grants, pending}",
 	"token":   "{token}",
@@ -64,6 +67,10 @@ func TestEachCommandGivesWhatTheReferencePromises(t *testing.T) {
 	check("approve", wanted)
 	check("deny", unwanted, "--reason", "no")
 	check("undo", wanted)
+	check("redo", wanted)
+	check("changes")
+	agent.Call("read_files", hosttest.Args{"files": []string{"a.txt"}})
+	check("seen")
 	check("log")
 	check("status")
 	check("token", "mcp")
