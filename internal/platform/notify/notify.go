@@ -89,5 +89,9 @@ func (h *Hub) take(w *watcher) []Topic {
 	topics := slices.AppendSeq([]Topic{}, maps.Keys(w.changed))
 	slices.Sort(topics)
 	clear(w.changed)
+	select {
+	case <-w.wake: // it was for one of these, and would yield an empty list, which tells a watcher to read everything again
+	default:
+	}
 	return topics
 }
