@@ -69,7 +69,7 @@ var searchFiles = define(tool{
 	c.audit.Query = args.Pattern
 	found, err := c.Search.Grep(ctx, search.GrepQuery{
 		Pattern: args.Pattern, Regex: args.Regex, IgnoreCase: args.IgnoreCase, Glob: args.Glob, Context: args.Context, Encoding: args.Encoding,
-		Path: args.Path, IncludeIgnored: args.IncludeIgnored, Limit: args.Limit, Offset: args.Offset,
+		Path: args.Path, IncludeIgnored: args.IncludeIgnored, Limit: args.Limit, Offset: args.Offset, Asker: c.grant.Context(),
 	})
 	result, err := c.found(args.Path, found, err)
 	// It was the masked text that was searched, which leaves only the files' names.

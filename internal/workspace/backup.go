@@ -22,7 +22,7 @@ func (n Node) Status() (Stamp, fs.FileMode, error) {
 }
 
 // IsOurs reports whether the entry is one of the policy's SecretPaths, such as the state folder.
-func (n Node) IsOurs() bool { return n.verdict.fixed == Secret }
+func (n Node) IsOurs() bool { return n.ours }
 
 // Visit calls visit with the entry at a real path, secret or not, as a walk
 // would. It follows no link.
@@ -40,7 +40,7 @@ func (w *Workspace) Visit(rel string, visit func(Node) error) error {
 	} else if name != path.Base(rel) {
 		return fs.ErrNotExist // under that spelling
 	}
-	return visit(parent.node(name, kind))
+	return visit(parent.node(parent.judge(name, kind)))
 }
 
 // LinkTarget returns the text of a symbolic link.

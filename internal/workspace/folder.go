@@ -3,8 +3,6 @@ package workspace
 import (
 	"io/fs"
 	"os"
-	"slices"
-	"strings"
 	"sync/atomic"
 
 	"arenabridge/internal/workspace/git/gitdir"
@@ -34,7 +32,7 @@ func (w *Workspace) reach(rel string) (*folder, error) {
 	for _, name := range elements(rel) {
 		f.loadRepository()
 		f.loadIgnores()
-		below, err := f.node(name, fs.ModeDir).enter()
+		below, err := f.node(f.judge(name, fs.ModeDir)).enter()
 		if f.release(); err != nil {
 			return nil, err
 		}
@@ -63,21 +61,6 @@ func (f *folder) loadIgnores() {
 	}
 }
 
-// list returns the entries, and makes ready to judge them.
-func (f *folder) list() ([]fs.DirEntry, error) {
-	listing, err := f.file.ReadDir(-1)
-	holds := func(name string) bool {
-		return slices.ContainsFunc(listing, func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), name) })
-	}
-	if holds(".git") {
-		f.loadRepository()
-	}
-	if holds(".gitignore") {
-		f.loadIgnores()
-	}
-	return listing, err
-}
-
 func (f *folder) release() {
 	if f.sharers.Add(-1) < 0 {
 		_ = f.file.Close()
@@ -90,15 +73,14 @@ type Node struct {
 	Entry
 	Entries int // how many a folder holds, if the walk enters it
 	parent  *folder
-	verdict verdict
+	ours    bool // it is one of the policy's SecretPaths
 	matched bool // by the ignore rules, be it tracked or not
 }
 
-func (f *folder) node(name string, kind fs.FileMode) Node {
-	n := Node{parent: f, verdict: f.rules.child(f.verdict, name)}
-	n.Name, n.Path, n.Class = name, join(f.path, name), n.verdict.class()
-	n.Dir, n.Link, n.Special = kind == fs.ModeDir, kind == fs.ModeSymlink, kind == fs.ModeIrregular
-	n.matched = f.ignored || f.ignores.match(n.Path, n.Dir)
+func (f *folder) node(entry listed) Node {
+	n := Node{parent: f, ours: entry.ours, matched: entry.matched}
+	n.Name, n.Path, n.Class = entry.name, entry.path, entry.class
+	n.Dir, n.Link, n.Special = entry.kind == fs.ModeDir, entry.kind == fs.ModeSymlink, entry.kind == fs.ModeIrregular
 	n.Ignored = n.matched && !f.ignores.tracks(n.Path)
 	return n
 }
@@ -132,7 +114,8 @@ func (n Node) enter() (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	below := &folder{owner: n.parent.owner, file: file, path: n.Path, rules: n.parent.rules, verdict: n.verdict, ignores: n.parent.ignores, ignored: n.matched}
+	below := &folder{owner: n.parent.owner, file: file, path: n.Path, rules: n.parent.rules, ignores: n.parent.ignores, ignored: n.matched}
+	below.verdict = below.rules.child(n.parent.verdict, n.Name)
 	if n.Ignored {
 		below.depth = n.parent.depth + 1
 	}

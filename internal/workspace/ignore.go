@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -21,11 +23,17 @@ const maxIgnoreFile = 1 << 20
 // Rules speak of paths from their repository's top, which may lie above the
 // workspace's root or below it.
 type ignores struct {
-	above, below   string // the way from the top down to the root, or from the root down to the top; "" or ending in a slash
-	foldsCase      bool
+	ignoresID
 	tracked        func() trackedFiles // nil outside a repository
 	sources        []ignoreFile
-	folders, files *gitignore.Matcher
+	folders, files func() *gitignore.Matcher // built when first needed
+}
+
+// An ignoresID is the same for two sets of rules only if they match the same paths.
+type ignoresID struct {
+	above, below string // the way from the top down to the root, or from the root down to the top; "" or ending in a slash
+	foldsCase    bool
+	digest       [sha256.Size]byte // of the sources
 }
 
 type ignoreFile struct {
@@ -84,15 +92,23 @@ func (ig ignores) with(patterns []byte, dir string) ignores {
 		return ig
 	}
 	source := ignoreFile{strings.TrimSuffix(ig.fromTop(join(dir, "")), "/"), []byte(ig.gitCase(string(patterns)))}
-	ig.sources, ig.folders, ig.files = append(slices.Clip(ig.sources), source), gitignore.New(""), gitignore.New("")
-	for _, source := range ig.sources {
-		ig.folders.AddPatterns(source.patterns, source.dir)
-		ig.files.AddPatterns(source.patterns, source.dir)
-	}
+	sources := append(slices.Clip(ig.sources), source)
+	ig.sources, ig.digest = sources, sha256.Sum256(fmt.Appendf(nil, "%s%q%s", ig.digest, source.dir, source.patterns))
+	ig.folders = lazyMatcher(sources)
 	// The matcher tries every rule on every folder above a path. A walk has done
 	// that already, so for files this last rule ends each of those tries at once.
-	ig.files.AddPatterns([]byte("!*/"), "")
+	ig.files = lazyMatcher(append(slices.Clip(sources), ignoreFile{patterns: []byte("!*/")}))
 	return ig
+}
+
+func lazyMatcher(sources []ignoreFile) func() *gitignore.Matcher {
+	return sync.OnceValue(func() *gitignore.Matcher {
+		matcher := gitignore.New("")
+		for _, source := range sources {
+			matcher.AddPatterns(source.patterns, source.dir)
+		}
+		return matcher
+	})
 }
 
 // match reports whether the rules match rel, given that they don't match its folder.
@@ -101,9 +117,9 @@ func (ig ignores) match(rel string, isDir bool) bool {
 	case len(ig.sources) == 0:
 		return false
 	case isDir:
-		return ig.folders.MatchPath(ig.fromTop(rel), true)
+		return ig.folders().MatchPath(ig.fromTop(rel), true)
 	default:
-		return ig.files.MatchPath(ig.fromTop(rel), false)
+		return ig.files().MatchPath(ig.fromTop(rel), false)
 	}
 }
 

@@ -31,13 +31,13 @@ func (w *Workspace) List(name string) (dir string, entries []Entry, err error) {
 		return "", nil, failure(found.path, err)
 	}
 	defer f.release()
-	listing, err := f.list()
+	listing, err := f.list(nil)
 	if err != nil {
 		return "", nil, failure(found.path, err)
 	}
-	entries = make([]Entry, len(listing))
-	for i, listed := range listing {
-		entry := f.node(listed.Name(), kindOf(listed)).measured()
+	entries = make([]Entry, len(listing.entries))
+	for i, listed := range listing.entries {
+		entry := f.node(f.judge(listed.name, listed.kind)).measured()
 		if entry.Link {
 			to, err := w.resolve(entry.Path)
 			entry.Dir = err == nil && to.kind.IsDir()

@@ -12,8 +12,8 @@ import (
 // MaxEditSize is the size of the largest file that [Workspace.Load] takes.
 const MaxEditSize = 16 << 20
 
-// A Stamp tells one version of a file from another without reading it. Only
-// two writes within one tick of the file system's clock can share a Stamp.
+// A Stamp tells one version of a file from another without reading it.
+// [Stamp.Settled] and [Reader.StampsWrites] say when it can be relied on.
 type Stamp struct {
 	Size     int64
 	modified int64 // in Unix nanoseconds
@@ -50,6 +50,11 @@ type Reader struct {
 
 // ReadAt implements [io.ReaderAt].
 func (r *Reader) ReadAt(p []byte, offset int64) (int, error) { return r.file.ReadAt(p, offset) }
+
+// StampsWrites reports whether later writes will show in the file's Stamp, as
+// far as the system can tell. Those of a program that has the file mapped into
+// memory need not. Ask before reading the file.
+func (r *Reader) StampsWrites() bool { return stampsWrites(r.file) }
 
 // Close closes the file, which must not be read afterwards.
 func (r *Reader) Close() error {

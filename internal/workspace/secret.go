@@ -19,7 +19,7 @@ func (w *Workspace) SecretFiles(ctx context.Context) ([]string, error) {
 	var mu sync.Mutex
 	var files, folders []string
 	err := w.Scan(ctx, WalkOptions{}, func(n Node) error {
-		if n.Class != Secret || n.Link || n.Special || n.verdict.fixed == Secret || fold(n.Name) == ".git" {
+		if n.Class != Secret || n.Link || n.Special || n.ours || fold(n.Name) == ".git" {
 			return nil
 		}
 		mu.Lock()

@@ -50,12 +50,12 @@ func isSecretName(rel, name string) bool {
 	if !mayBeCopy(name) {
 		return false
 	}
-	for original := copyMark.ReplaceAllString(name, ""); original != ""; {
+	for original := withoutCopyMarks(name); original != ""; {
 		// Vim hides its copy with a dot.
 		if original != name && (holdsCredentials(path.Dir(rel)+"/"+original, original) || holdsCredentials("", strings.TrimPrefix(original, ".")) && strings.Contains(name, ".sw")) {
 			return true
 		}
-		shorter := copySuffix.ReplaceAllString(original, "")
+		shorter := withoutCopySuffix(original)
 		if shorter == original {
 			break
 		}
@@ -64,10 +64,28 @@ func isSecretName(rel, name string) bool {
 	return false
 }
 
-// mayBeCopy spares most names of a walk the regular expressions.
-func mayBeCopy(name string) bool {
-	extension := path.Ext(name)
-	return !commonExtensions[extension] || strings.ContainsAny(name, " #(副") || strings.HasPrefix(name, "._")
+// The four functions below spare most names of a walk the regular expressions.
+
+func mayBeCopy(name string) bool { return !commonExtensions[path.Ext(name)] || mayHoldCopyMark(name) }
+
+func mayHoldCopyMark(name string) bool {
+	return strings.ContainsAny(name, " #(") || strings.Contains(name, "副") || strings.HasPrefix(name, "._")
+}
+
+func withoutCopyMarks(name string) string {
+	if !mayHoldCopyMark(name) {
+		return name
+	}
+	return copyMark.ReplaceAllString(name, "")
+}
+
+func withoutCopySuffix(name string) string {
+	// A suffix begins no earlier than the last separator before any final number.
+	from := max(strings.LastIndexAny(strings.TrimRight(name, "0123456789_-"), "-_.~#"), 0)
+	if found := copySuffix.FindStringIndex(name[from:]); found != nil {
+		return name[:from+found[0]]
+	}
+	return name
 }
 
 var commonExtensions = set(".go", ".js", ".ts", ".tsx", ".jsx", ".mjs", ".py", ".java", ".c", ".h", ".cc", ".cpp", ".cs", ".rs", ".rb", ".php", ".s",

@@ -70,6 +70,11 @@ func statusOf(file handle) (status, error) {
 	return newStatus(&raw), err
 }
 
+func folderStamp(dir *os.File) (Stamp, bool) {
+	found, err := statusOf(handle(dir.Fd()))
+	return found.Stamp, err == nil
+}
+
 func newStatus(raw *unix.Stat_t) status {
 	found := status{
 		Size:     raw.Size,

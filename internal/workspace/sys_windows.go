@@ -25,6 +25,11 @@ func openFileAt(dir *os.File, name string) (handle, error) {
 // openAt opens an entry of dir, and fails on a link or a junction. It shares
 // the file fully, so that our reading never stands in an editor's way.
 func openAt(dir *os.File, name string, access, options uint32) (*os.File, error) {
+	return openSharing(dir, name, access, options, windows.FILE_SHARE_READ|windows.FILE_SHARE_WRITE|windows.FILE_SHARE_DELETE)
+}
+
+// openSharing opens an entry of dir, or with no name, dir itself.
+func openSharing(dir *os.File, name string, access, options, share uint32) (*os.File, error) {
 	if strings.ContainsAny(name, `\:`) {
 		return nil, fs.ErrInvalid
 	}
@@ -39,8 +44,7 @@ func openAt(dir *os.File, name string, access, options uint32) (*os.File, error)
 	}
 	var opened windows.Handle
 	err = windows.NtCreateFile(&opened, access|windows.SYNCHRONIZE, &attributes, &windows.IO_STATUS_BLOCK{}, nil, 0,
-		windows.FILE_SHARE_READ|windows.FILE_SHARE_WRITE|windows.FILE_SHARE_DELETE,
-		windows.FILE_OPEN, options|windows.FILE_SYNCHRONOUS_IO_NONALERT, 0, 0)
+		share, windows.FILE_OPEN, options|windows.FILE_SYNCHRONOUS_IO_NONALERT, 0, 0)
 	if failed, ok := errors.AsType[windows.NTStatus](err); ok {
 		return nil, failed.Errno()
 	}

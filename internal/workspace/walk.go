@@ -20,11 +20,14 @@ type WalkOptions struct {
 	IncludeIgnored bool
 	// Enter, if set, alone decides which folders are entered, secret and ignored ones too.
 	Enter func(Node) bool
+	// Listings, if set, makes later walks that are given it faster.
+	Listings *Listings
 }
 
 type walker struct {
 	visit          func(Node) error
 	enter          func(Node) bool
+	listings       *Listings
 	includeIgnored bool
 	stop           context.CancelCauseFunc
 	busy           chan struct{} // holds a token for each goroutine at work
@@ -53,21 +56,22 @@ func (w *Workspace) Scan(ctx context.Context, options WalkOptions, visit func(No
 	defer start.release()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
-	k := &walker{visit: visit, enter: options.Enter, includeIgnored: options.IncludeIgnored || start.ignored, stop: stop, busy: make(chan struct{}, workers)}
+	// With some to spare, a core that finishes its share finds the next one waiting.
+	workers := min(2*runtime.GOMAXPROCS(0), maxWorkers)
+	k := &walker{visit: visit, enter: options.Enter, listings: options.Listings, includeIgnored: options.IncludeIgnored || start.ignored, stop: stop, busy: make(chan struct{}, workers)}
 
 	if found.kind.IsDir() {
-		listing, err := start.list()
+		listing, err := start.list(k.listings)
 		if err != nil {
 			return failure(found.path, err)
 		}
 		k.busy <- struct{}{}
-		k.entries(ctx, start, listing)
+		k.entries(ctx, start, start.judgeAll(ctx, listing, k.listings))
 		<-k.busy
 		k.helpers.Wait()
 	} else {
 		k.includeIgnored = true
-		k.entry(ctx, start.node(path.Base(found.path), found.kind))
+		k.entry(ctx, start.node(start.judge(path.Base(found.path), found.kind)))
 	}
 	if err := context.Cause(ctx); !errors.Is(err, fs.SkipAll) {
 		return err
@@ -77,7 +81,7 @@ func (w *Workspace) Scan(ctx context.Context, options WalkOptions, visit func(No
 
 // entries visits part of a folder. Whenever there is room for another
 // goroutine, it hands over half of what is left.
-func (k *walker) entries(ctx context.Context, f *folder, listing []fs.DirEntry) {
+func (k *walker) entries(ctx context.Context, f *folder, listing []listed) {
 	for ; len(listing) > 0 && ctx.Err() == nil; listing = listing[1:] {
 		if half := len(listing) / 2; half > 0 && k.hire() {
 			share := listing[half:]
@@ -89,7 +93,7 @@ func (k *walker) entries(ctx context.Context, f *folder, listing []fs.DirEntry) 
 				<-k.busy
 			})
 		}
-		k.entry(ctx, f.node(listing[0].Name(), kindOf(listing[0])))
+		k.entry(ctx, f.node(listing[0]))
 	}
 }
 
@@ -106,19 +110,19 @@ func (k *walker) entry(ctx context.Context, n Node) {
 	shown := n
 	shown.Ignored = n.Ignored && !k.includeIgnored
 	var below *folder
-	var listing []fs.DirEntry
+	var inside *listing
 	if n.Dir && k.enters(shown) {
 		var err error
 		if below, err = n.enter(); err == nil {
 			defer below.release()
-			listing, err = below.list()
+			inside, err = below.list(k.listings)
+			shown.Entries = len(inside.entries)
 		}
 		shown.Unreadable = err != nil && !errors.Is(err, fs.ErrNotExist)
-		shown.Entries = len(listing)
 	}
-	if err := k.visit(shown); err == nil {
-		k.entries(ctx, below, listing)
-	} else if !errors.Is(err, fs.SkipDir) {
+	if err := k.visit(shown); err == nil && inside != nil {
+		k.entries(ctx, below, below.judgeAll(ctx, inside, k.listings))
+	} else if err != nil && !errors.Is(err, fs.SkipDir) {
 		k.stop(err)
 	}
 }

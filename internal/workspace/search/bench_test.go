@@ -41,14 +41,23 @@ func BenchmarkGrep(b *testing.B) {
 		{"literal", GrepQuery{Pattern: "ErrUnexpectedEOF"}},
 		{"ignore-case", GrepQuery{Pattern: "deadline exceeded", IgnoreCase: true}},
 		{"regex", GrepQuery{Pattern: `func \w+Context\(`, Regex: true}},
+		{"short", GrepQuery{Pattern: "qz"}},
+		{"chinese", GrepQuery{Pattern: "世界"}},
+		{"frequent", GrepQuery{Pattern: "Context"}},
+		{"common", GrepQuery{Pattern: "if"}},
+		{"common-ignore-case", GrepQuery{Pattern: "the", IgnoreCase: true}},
 		{"no-literal", GrepQuery{Pattern: `[A-Z]{4}[0-9]{3}[a-z]`, Regex: true}},
 	} {
 		b.Run(c.name+"/first", func(b *testing.B) {
 			unindexed := searcherAt(b, dir)
 			unindexed.Close() // it still searches, but never learns
+			unindexed.listings = nil
 			race(b, dir, ripgrepArguments(c.query), func() { grepFor(b, unindexed, c.query) })
 		})
 		b.Run(c.name+"/later", func(b *testing.B) {
+			for range 2 { // the mask learns of secrets in the first, and looks for them elsewhere in the second
+				grepFor(b, indexed, c.query)
+			}
 			race(b, dir, ripgrepArguments(c.query), func() { grepFor(b, indexed, c.query) })
 		})
 	}

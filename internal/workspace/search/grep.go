@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -32,6 +33,9 @@ type GrepQuery struct {
 	IncludeIgnored    bool
 	Encoding          string // of files with no byte order mark; "" is UTF-8
 	Limit, Offset     int    // in matching lines; a Limit of 0 is the default
+
+	// Asker, if set, ends when whoever asks may no longer have work done. The indexing that follows the search ends with it.
+	Asker context.Context
 }
 
 // Grep searches the content of files. If time runs out, by ctx's deadline or
@@ -48,19 +52,23 @@ func (s *Searcher) Grep(ctx context.Context, query GrepQuery) (Result, error) {
 		return Result{}, *err
 	}
 	result := g.show(ctx)
-	s.index.learn(g.scope.WalkOptions, g.unindexed)
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return Result{}, ctx.Err()
+	}
+	s.index.learn(cmp.Or(query.Asker, context.Background()), g.scope.WalkOptions, g.unindexed)
 	return result, nil
 }
 
 // A grep is one query under way.
 type grep struct {
 	*Searcher
-	query    GrepQuery
-	scope    *scope
-	pattern  *match.Pattern
-	probe    *match.Pattern
-	trigrams trigram.Query
-	encoding charset.Charset
+	query   GrepQuery
+	scope   *scope
+	pattern *match.Pattern
+	probe   *match.Pattern
+	// What a file needs to match: whatever its masks, and if it has none.
+	trigrams, trigramsIfClean trigram.Query
+	encoding                  charset.Charset
 
 	unchecked atomic.Pointer[error] // why some file could not be masked
 
@@ -136,7 +144,7 @@ func (g *grep) count(ctx context.Context, n workspace.Node) error {
 	if g.encoding.IsUTF8() { // the index holds files as they read by default
 		known = g.index.lookUp(n.Path)
 	}
-	if known != nil && (known.binary || known.filter.RulesOut(g.trigrams)) {
+	if known != nil && g.rulesOut(known) {
 		if stamp, err := n.Stamp(); err == nil && stamp == known.stamp {
 			g.note(n.Path, known.binary, known.undecodable)
 			return nil
@@ -152,8 +160,12 @@ func (g *grep) count(ctx context.Context, n workspace.Node) error {
 		return nil
 	}
 	found, version := tally{}, g.mask.Version()
-	current := known != nil && known.stamp == file.Stamp
+	seen := known != nil && known.stamp == file.Stamp
+	current := seen && !known.volatile
 	t := openText(ctx, file, g.encoding)
+	if current {
+		t.checked, t.undecodable = true, known.undecodable
+	}
 	if current && known.clean.Load() == version {
 		found = g.tally(ctx, t)
 	} else if !t.binary && g.passes(ctx, t) {
@@ -172,10 +184,18 @@ func (g *grep) count(ctx context.Context, n workspace.Node) error {
 	if found.path, found.stamp, found.version = n.Path, file.Stamp, version; found.lines > 0 {
 		g.found = append(g.found, found)
 	}
-	if g.encoding.IsUTF8() && !current && indexable(file.Stamp) {
+	if g.encoding.IsUTF8() && !seen && indexable(file.Stamp) {
 		g.unindexed = append(g.unindexed, n.Path)
 	}
 	return t.err
+}
+
+// rulesOut reports whether a file that is still as it was summarised has no match.
+func (g *grep) rulesOut(known *summary) bool {
+	if known.clean.Load() == g.mask.Version() {
+		return known.filter.RulesOut(g.trigramsIfClean)
+	}
+	return known.binary || known.filter.RulesOut(g.trigrams)
 }
 
 func (g *grep) tally(ctx context.Context, t *text) tally {
@@ -188,7 +208,7 @@ func (g *grep) tally(ctx context.Context, t *text) tally {
 		if b.long() && t.index(ctx, b, g.pattern) >= 0 {
 			found.lines++
 		}
-		for range g.pattern.Lines(b.lines) {
+		for range g.pattern.Lines(ctx, b.lines) {
 			found.lines++
 		}
 	}

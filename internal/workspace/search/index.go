@@ -44,6 +44,7 @@ type summary struct {
 	stamp               workspace.Stamp
 	filter              trigram.Filter
 	binary, undecodable bool
+	volatile            bool          // it may change and keep its stamp, so nothing else is kept
 	used                atomic.Int64  // by which search, last
 	clean               atomic.Uint64 // the version of the mask under which it was found to hold no secret
 }
@@ -72,18 +73,22 @@ func (x *index) lookUp(path string) *summary {
 
 // learn ends a search. It summarises the files that had no summary, in the
 // background so that the answer doesn't wait, and while they are still cached.
-func (x *index) learn(options workspace.WalkOptions, paths []string) {
+func (x *index) learn(ctx context.Context, options workspace.WalkOptions, paths []string) {
 	x.searches.Add(1)
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if len(paths) == 0 || x.stop != nil || x.closed || !x.makeRoom(paths) {
 		return
 	}
-	ctx, stop := context.WithCancel(context.Background())
+	ctx, stop := context.WithCancel(ctx)
 	x.stop = stop
 	x.learner.Go(func() {
 		defer stop()
 		slices.Sort(paths)
+		options.Enter = func(folder workspace.Node) bool {
+			i, _ := slices.BinarySearch(paths, folder.Path+"/")
+			return i < len(paths) && workspace.IsIn(paths[i], folder.Path)
+		}
 		_ = x.workspace.Scan(ctx, options, func(n workspace.Node) error { // what is not learned is read again
 			if _, wanted := slices.BinarySearch(paths, n.Path); wanted && !x.add(n.Path, summarise(ctx, n)) {
 				return fs.SkipAll
@@ -152,7 +157,12 @@ func summarise(ctx context.Context, n workspace.Node) *summary {
 		return nil
 	}
 	defer func() { _ = file.Close() }()
-	settled := indexable(file.Stamp) // asked before the first byte is read
+	// Both are asked before the first byte is read.
+	if !indexable(file.Stamp) {
+		return nil
+	} else if !file.StampsWrites() {
+		return &summary{stamp: file.Stamp, volatile: true}
+	}
 	t := openText(ctx, file, charset.UTF8)
 	defer t.close()
 	builder := builders.Get().(*trigram.Builder)
@@ -162,16 +172,13 @@ func summarise(ctx context.Context, n workspace.Node) *summary {
 		builder.Add(part)
 		oddFolds = oddFolds || match.HasOddFolds(part)
 	}
-	for range t.blocks() {
-		if !settled {
-			break
-		}
+	for range t.blocks() { // onTake does the work
 	}
 	s := &summary{stamp: file.Stamp, filter: builder.Filter(), binary: t.binary, undecodable: t.undecodable}
 	if oddFolds {
 		s.filter = nil
 	}
-	if !settled || t.err != nil {
+	if t.err != nil {
 		return nil
 	}
 	return s

@@ -24,6 +24,17 @@ func settle(t *testing.T, s *Searcher) {
 	}))
 }
 
+// needsIndex skips a test where no file can be indexed, as on tmpfs.
+func needsIndex(t *testing.T) {
+	t.Helper()
+	file, err := searcher(t, files{"f": ""}).workspace.OpenFile("f")
+	must(t, err)
+	defer file.Close()
+	if !file.StampsWrites() {
+		t.Skip("the temporary folder's file system can't tell of writes through a memory map")
+	}
+}
+
 // warm indexes all that a search of glob covers.
 func warm(t testing.TB, s *Searcher, glob string) {
 	t.Helper()
@@ -33,6 +44,7 @@ func warm(t testing.TB, s *Searcher, glob string) {
 }
 
 func TestIndexIsUsedAndChangesNoAnswer(t *testing.T) {
+	needsIndex(t)
 	s := searcher(t, files{
 		"plain": "alpha", "binary": "alpha\x00", "gbk": "\xcc\xec\xb5\xd8", "wide": "\xff\xfea\x00l\x00p\x00h\x00a\x00",
 		"odd": "\u212Aelvin", "long": strings.Repeat("x", blockSize-3) + "alpha",
@@ -55,6 +67,19 @@ func TestIndexIsUsedAndChangesNoAnswer(t *testing.T) {
 	s.index.files["plain"].filter = trigram.Filter{0}
 	if got := grepFor(t, s, GrepQuery{Pattern: "alpha", Path: "plain"}); got.Total != 0 {
 		t.Error("a file that its filter rules out was read all the same")
+	}
+}
+
+func TestPatternThatCouldBePartOfAMaskUsesTheIndexOnFilesWithNone(t *testing.T) {
+	needsIndex(t)
+	s := searcher(t, files{"f": "error 404"})
+	settle(t, s)
+	warm(t, s, "")
+	s.index.files["f"].filter = trigram.Filter{0}
+	for _, want := range []int{1, 0} { // the first finds that the file holds no secret
+		if got := grepFor(t, s, GrepQuery{Pattern: "404"}); got.Total != want {
+			t.Errorf("got %d matches, want %d", got.Total, want)
+		}
 	}
 }
 

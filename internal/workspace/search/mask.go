@@ -26,7 +26,7 @@ const maskedWhole = 4 << 20
 // pattern's needs that no mask could meet. Without any, there is no probe.
 func (g *grep) prepareProbe() {
 	needs := slices.DeleteFunc(g.pattern.Needs(), func(options []string) bool { return slices.ContainsFunc(options, mask.Overlaps) })
-	g.trigrams = trigram.NewQuery(needs)
+	g.trigrams, g.trigramsIfClean = trigram.NewQuery(needs), trigram.NewQuery(g.pattern.Needs())
 	if !g.query.Regex && !mask.Overlaps(g.query.Pattern) {
 		g.probe = g.pattern
 	} else if len(needs) > 0 {
@@ -49,15 +49,15 @@ func (g *grep) passes(ctx context.Context, t *text) bool {
 		return true
 	}
 	for b := range t.blocks() {
-		if g.giveWay(); b.long() && t.index(ctx, b, g.probe) >= 0 || g.probed(b.lines) {
+		if g.giveWay(); b.long() && t.index(ctx, b, g.probe) >= 0 || g.probed(ctx, b.lines) {
 			return true
 		}
 	}
 	return false
 }
 
-func (g *grep) probed(text []byte) bool {
-	for range g.probe.Lines(text) {
+func (g *grep) probed(ctx context.Context, text []byte) bool {
+	for range g.probe.Lines(ctx, text) {
 		return true
 	}
 	return false
@@ -72,9 +72,9 @@ type maskedFile struct {
 }
 
 func (f *maskedFile) Stream(ctx context.Context, offset int64) io.Reader {
-	stream := f.mask.Stream(f.path, f.file.Stream(ctx, 0), f.file.Stamp.Size)
+	stream := f.mask.Until(ctx).Stream(f.path, f.file.Stream(ctx, 0), f.file.Stamp.Size)
 	if f.file.Stamp.Size > maskedWhole && f.probe != nil && f.encoding.IsUTF8() {
-		stream.Skip = f.unseen
+		stream.Skip = func(window []byte, from, to int) bool { return f.unseen(ctx, window, from, to) }
 	}
 	if f.whole == nil {
 		f.whole = stream
@@ -84,7 +84,7 @@ func (f *maskedFile) Stream(ctx context.Context, offset int64) io.Reader {
 }
 
 // unseen reports whether no line of window[from:to] can match, or be the context of one that does.
-func (g *grep) unseen(window []byte, from, to int) bool {
+func (g *grep) unseen(ctx context.Context, window []byte, from, to int) bool {
 	breaks := func(margin []byte) bool { return bytes.Count(margin, []byte("\n")) > g.query.Context }
-	return breaks(window[:from]) && breaks(window[to:]) && bytes.IndexByte(window, 0) < 0 && !g.probed(window)
+	return breaks(window[:from]) && breaks(window[to:]) && bytes.IndexByte(window, 0) < 0 && !g.probed(ctx, window) && ctx.Err() == nil
 }

@@ -25,6 +25,8 @@ const (
 	showTime  = 5 * time.Second
 )
 
+const listingBytes = 24 << 20 // Go's source tree takes 1.5 MB
+
 // A Result is the answer to a query.
 type Result struct {
 	Text      string   // complete in itself, and at most 64 KiB
@@ -38,12 +40,13 @@ type Searcher struct {
 	workspace *workspace.Workspace
 	mask      *mask.Masker
 	index     *index
+	listings  *workspace.Listings
 	scans     atomic.Int32 // under way
 }
 
 // New returns a Searcher, which takes no memory or time until it is used.
 func New(ws *workspace.Workspace, masker *mask.Masker) *Searcher {
-	return &Searcher{workspace: ws, mask: masker, index: newIndex(ws, indexBytes)}
+	return &Searcher{workspace: ws, mask: masker, index: newIndex(ws, indexBytes), listings: workspace.NewListings(listingBytes)}
 }
 
 // Close stops the indexing that follows a search, and waits for it. Left
@@ -64,7 +67,7 @@ func (s *Searcher) newScope(dir, pattern string, includeIgnored bool) (*scope, e
 		return nil, err
 	}
 	glob, err := compileGlob(pattern, base, s.workspace.Root())
-	return &scope{Path: base, IncludeIgnored: includeIgnored, glob: glob}, err
+	return &scope{Path: base, IncludeIgnored: includeIgnored, Listings: s.listings, glob: glob}, err
 }
 
 // each visits, from several goroutines, the entries in scope other than folders.
@@ -98,7 +101,7 @@ func (s *Searcher) each(ctx context.Context, in *scope, visit func(context.Conte
 	err := s.workspace.Scan(ctx, in.WalkOptions, judge)
 	for i := 0; err == nil && i < len(links.found); i++ {
 		through = links.found[i]
-		err = s.workspace.Scan(ctx, workspace.WalkOptions{Path: through.target, IncludeIgnored: in.IncludeIgnored}, judge)
+		err = s.workspace.Scan(ctx, workspace.WalkOptions{Path: through.target, IncludeIgnored: in.IncludeIgnored, Listings: s.listings}, judge)
 	}
 	if in.late = errors.Is(err, context.DeadlineExceeded); in.late {
 		return nil

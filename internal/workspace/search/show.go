@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -15,8 +16,7 @@ import (
 
 // show is the second pass: it puts the requested page of matches into words.
 func (g *grep) show(ctx context.Context) Result {
-	// With time of its own, since what was counted in time should be shown.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), showTime)
+	ctx, cancel := withTimeToShow(ctx)
 	defer cancel()
 	p := &page{grep: g, limit: cmp.Or(g.query.Limit, defaultLines)}
 	p.noun, p.offset = "matching line", g.query.Offset
@@ -37,6 +37,18 @@ func (g *grep) show(ctx context.Context) Result {
 	result := p.result(g.scope, notes...)
 	result.Paths = p.paths
 	return result
+}
+
+// withTimeToShow outlasts the request's deadline, since what was counted in
+// time should be shown. It still ends if the request is cancelled.
+func withTimeToShow(request context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(request), showTime)
+	stop := context.AfterFunc(request, func() {
+		if errors.Is(request.Err(), context.Canceled) {
+			cancel()
+		}
+	})
+	return ctx, func() { stop(); cancel() }
 }
 
 type page struct {
@@ -66,7 +78,7 @@ func (p *page) addFile(ctx context.Context, counted tally, skip int) int {
 		if b.long() {
 			e.addLongLine(ctx, t, b, mayMatch)
 		} else {
-			e.addLines(b.lines, mayMatch)
+			e.addLines(ctx, b.lines, mayMatch)
 		}
 		if e.after == 0 && (p.full || unchanged && e.matches == counted.lines) {
 			return max(counted.lines, e.matches)
@@ -93,10 +105,10 @@ type excerpt struct {
 	after   int    // lines of context still owed to the last match
 }
 
-func (e *excerpt) addLines(lines []byte, mayMatch bool) {
+func (e *excerpt) addLines(ctx context.Context, lines []byte, mayMatch bool) {
 	var hits []int
 	if mayMatch {
-		hits = slices.Collect(e.grep.pattern.Lines(lines))
+		hits = slices.Collect(e.grep.pattern.Lines(ctx, lines))
 	}
 	passed := 0
 	for _, start := range hits {
@@ -105,7 +117,7 @@ func (e *excerpt) addLines(lines []byte, mayMatch bool) {
 		passed = min(start+len(text)+1, len(lines))
 		at := 0
 		if text = match.Trim(text); len(text) > windowBytes && e.matches >= e.skip && !e.full {
-			at = e.grep.pattern.Index(text)
+			at = e.grep.pattern.Index(ctx, text)
 		}
 		e.take(newLine(text, at), true)
 	}
@@ -131,7 +143,7 @@ func (e *excerpt) addLongLine(ctx context.Context, t *text, long block, mayMatch
 		at = t.index(ctx, long, e.grep.pattern)
 	}
 	start, end := window(at, long.length)
-	text, err := io.ReadAll(io.LimitReader(t.from(ctx, long.start+start), end-start))
+	text, err := io.ReadAll(t.section(ctx, long.start+start, end-start))
 	if t.err = cmp.Or(t.err, err); t.err == nil {
 		e.take(line{text: text, offset: start, length: long.length}, at >= 0)
 	}

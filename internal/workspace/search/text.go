@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -23,6 +24,7 @@ var buffers = sync.Pool{New: func() any { return new([blockSize]byte) }}
 type text struct {
 	binary      bool
 	undecodable bool         // in the blocks read so far
+	checked     bool         // undecodable is known already, for all of the text
 	err         error        // why the blocks ended early
 	onTake      func([]byte) // if set, sees all the text in order, in whole characters
 
@@ -31,6 +33,7 @@ type text struct {
 	buffer   *[blockSize]byte
 	pending  []byte // read, but in no block yet
 	rest     io.Reader
+	cursors  []*cursor
 }
 
 // A block is some whole lines, or else the place of one line too long to hold.
@@ -71,6 +74,31 @@ func (t *text) from(ctx context.Context, offset int64) io.Reader {
 	decoded := t.encoding.NewDecoder().Reader(t.file.Stream(ctx, mark))
 	_, _ = io.CopyN(io.Discard, decoded, offset) // an error comes again with the next read
 	return decoded
+}
+
+// A cursor reads the text apart from the blocks, and knows how far it is.
+type cursor struct {
+	text   io.Reader
+	offset int64
+}
+
+func (c *cursor) Read(p []byte) (int, error) {
+	n, err := c.text.Read(p)
+	c.offset += int64(n)
+	return n, err
+}
+
+// section returns a reader of part of the text, which lasts until the next call.
+// Masked or decoded text can only be read from its start, so it goes on from an
+// earlier section where it can. A file of many long lines is then read a few times, and not once for each.
+func (t *text) section(ctx context.Context, offset, length int64) io.Reader {
+	i := slices.IndexFunc(t.cursors, func(c *cursor) bool { return c.offset <= offset })
+	if i < 0 {
+		i, t.cursors = len(t.cursors), append(t.cursors, &cursor{t.from(ctx, offset), offset})
+	}
+	c := t.cursors[i]
+	_, _ = io.CopyN(io.Discard, c, offset-c.offset) // an error comes again with the next read
+	return io.LimitReader(c, length)
 }
 
 // fill tops up pending, and reports whether that is all the rest of the text.
@@ -138,7 +166,7 @@ func (t *text) passLongLine() (trimmed, whole int64) {
 func (t *text) take(n int) []byte {
 	taken := t.pending[:n]
 	t.pending = t.pending[n:]
-	t.undecodable = t.undecodable || workspace.Undecodable(t.encoding, taken)
+	t.undecodable = t.undecodable || !t.checked && workspace.Undecodable(t.encoding, taken)
 	if t.onTake != nil {
 		t.onTake(taken)
 	}
@@ -147,7 +175,7 @@ func (t *text) take(n int) []byte {
 
 // index returns the offset of pattern's first match in a long line, or -1.
 func (t *text) index(ctx context.Context, long block, pattern *match.Pattern) int64 {
-	at, err := pattern.IndexStream(func() io.Reader { return io.LimitReader(t.from(ctx, long.start), long.length) })
+	at, err := pattern.IndexStream(ctx, func() io.Reader { return t.section(ctx, long.start, long.length) })
 	if err != nil {
 		t.err = err
 	}

@@ -7,20 +7,26 @@ import (
 	"unicode/utf8"
 )
 
-// An automaton that reaches either bound learns no more, and admits every line
-// that leaves the paths it knows.
+// An automaton that reaches one of these bounds on its memory and its time
+// learns no more, and is unsure of every line that leaves the paths it knows.
 const (
 	maxStates    = 1024
 	maxWideSteps = 1 << 15
+	maxWaiting   = 1 << 17 // instructions, in all the states
+	maxWork      = 1 << 22 // instructions visited
 )
+
+// rowLength is the length of a state's row. The steps on bytes beyond ASCII stay unknown.
+const rowLength = 256
 
 // A state is the offset of its row in automaton.steps.
 type state int32
 
 const (
-	unknown  state = 0 // a step not yet worked out
-	admitted state = -1
-	initial  state = utf8.RuneSelf
+	unknown state = 0 // a step not yet worked out
+	matched state = -1
+	unsure  state = -2
+	initial state = rowLength
 )
 
 // An automaton is the deterministic form of a regexp program, built only as
@@ -29,8 +35,11 @@ type automaton struct {
 	program   *syntax.Prog
 	positions []position
 	byKey     map[string]state
-	steps     []state           // for each state, a row with the step on each ASCII character
+	steps     []state           // for each state, a row with the step on each byte
 	wideSteps map[[2]rune]state // by state and character
+
+	waiting, work int   // so far
+	found         []int // by suspects
 }
 
 // A position is what a state stands for: the instructions at which matches
@@ -47,12 +56,12 @@ func newAutomaton(program *syntax.Prog) *automaton {
 	return a
 }
 
-// admits reports false only if line, which holds no LF, has no match.
-func (a *automaton) admits(line []byte) bool {
+// run returns matched, unsure, or for a line with no match, initial. The line holds no LF.
+func (a *automaton) run(line []byte) state {
 	at := initial
 	for i := 0; i < len(line); {
 		// The steps that are known are taken in a loop of their own, with no call in it.
-		for steps := a.steps; i < len(line) && line[i] < utf8.RuneSelf; i++ {
+		for steps := a.steps; i < len(line); i++ {
 			next := steps[int(at)+int(line[i])]
 			if next <= unknown {
 				break
@@ -61,18 +70,19 @@ func (a *automaton) admits(line []byte) bool {
 		}
 		if i < len(line) {
 			char, size := utf8.DecodeRune(line[i:])
-			if at = a.step(at, char); at == admitted {
-				return true
+			if at = a.step(at, char); at < unknown {
+				return at
 			}
 			i += size
 		}
 	}
-	return a.step(at, '\n') == admitted
+	return a.step(at, '\n')
 }
 
 // step returns the state after char, where LF stands for the end of the line.
 func (a *automaton) step(from state, char rune) state {
-	if char < utf8.RuneSelf {
+	// A CR may be part of the line's ending. Where that would make a match, the table must not lead past it.
+	if char < utf8.RuneSelf && (char != '\r' || a.step(from, '\n') == initial) {
 		if a.steps[from+state(char)] == unknown {
 			next := a.workOut(from, char)
 			a.steps[from+state(char)] = next
@@ -83,7 +93,7 @@ func (a *automaton) step(from state, char rune) state {
 	next, ok := a.wideSteps[key]
 	if !ok {
 		if len(a.wideSteps) == maxWideSteps {
-			return admitted
+			return unsure
 		}
 		next = a.workOut(from, char)
 		a.wideSteps[key] = next
@@ -92,7 +102,10 @@ func (a *automaton) step(from state, char rune) state {
 }
 
 func (a *automaton) workOut(from state, char rune) state {
-	here, next := a.positions[from/utf8.RuneSelf], position{previous: ' '}
+	if a.work > maxWork {
+		return unsure
+	}
+	here, next := a.positions[from/rowLength], position{previous: ' '}
 	if syntax.IsWordChar(char) {
 		next.previous = 'a'
 	} else if char == '\n' {
@@ -106,9 +119,10 @@ func (a *automaton) workOut(from state, char rune) state {
 			continue
 		}
 		seen[pc] = true
+		a.work++
 		switch inst := &a.program.Inst[pc]; inst.Op {
 		case syntax.InstMatch:
-			return admitted
+			return matched
 		case syntax.InstAlt, syntax.InstAltMatch:
 			todo = append(todo, inst.Out, inst.Arg)
 		case syntax.InstCapture, syntax.InstNop:
@@ -124,6 +138,9 @@ func (a *automaton) workOut(from state, char rune) state {
 		case syntax.InstFail:
 		}
 	}
+	if char == -1 {
+		return initial // for the next line
+	}
 	slices.Sort(next.waiting)
 	next.waiting = slices.Compact(next.waiting)
 	return a.intern(next)
@@ -137,12 +154,13 @@ func (a *automaton) intern(p position) state {
 	if known, ok := a.byKey[string(key)]; ok {
 		return known
 	}
-	if len(a.positions) == maxStates {
-		return admitted
+	if len(a.positions) == maxStates || a.waiting > maxWaiting {
+		return unsure
 	}
+	a.waiting += len(p.waiting)
 	added := state(len(a.steps))
 	a.byKey[string(key)] = added
 	a.positions = append(a.positions, p)
-	a.steps = append(a.steps, make([]state, utf8.RuneSelf)...)
+	a.steps = append(a.steps, make([]state, rowLength)...)
 	return added
 }

@@ -105,7 +105,7 @@ func (c choice) strength() int {
 	const longEnough = 5
 	weakest := longEnough << 9
 	for _, option := range c {
-		weakest = min(weakest, min(len(option.text), longEnough)<<8+rarity(option.text[option.rarest()]))
+		weakest = min(weakest, min(len(option.text), longEnough)<<8+rarity(option.text[option.rarest(-1)]))
 	}
 	return weakest - len(c)
 }
@@ -123,11 +123,11 @@ func rarity(b byte) int {
 	return len(commonBytes)
 }
 
-// rarest returns the offset of the byte that is best to look for.
-func (l literal) rarest() int {
+// rarest returns the offset of the byte that is best to look for, other than the one at taken if there is a choice.
+func (l literal) rarest(taken int) int {
 	at := 0
 	for i := range len(l.text) {
-		if rarity(l.text[i]) > rarity(l.text[at]) {
+		if at == taken || i != taken && rarity(l.text[i]) > rarity(l.text[at]) {
 			at = i
 		}
 	}

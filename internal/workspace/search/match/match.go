@@ -1,10 +1,10 @@
 // Package match finds the lines that match a pattern, many times faster than
 // package regexp does alone, and with the same result.
 //
-// Two sieves stand before regexp. The first jumps from one occurrence of a
+// Two steps stand before regexp. The first jumps from one occurrence of a
 // literal that every match needs to the next. The second runs a lazily built
-// automaton over the line, at one table look-up a byte. Both only rule lines
-// out, and regexp judges what is left.
+// automaton over the line, at one table look-up a byte. Only a line that
+// would take that past its bounds is left to regexp.
 //
 // A line is matched without its LF or CRLF.
 package match
@@ -12,6 +12,7 @@ package match
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"iter"
@@ -26,6 +27,9 @@ var ErrLineBreak = errors.New("the pattern holds a line break")
 
 // maxProgram bounds the work that one byte of text can cost.
 const maxProgram = 5000
+
+// shortLine is the length up to which regexp soon finishes with a line, whatever the pattern.
+const shortLine = 1024
 
 // A Pattern is safe for concurrent use.
 type Pattern struct {
@@ -83,26 +87,38 @@ func (p *Pattern) Needs() [][]string {
 	return lists
 }
 
-// Lines yields the offset at which each matching line of text begins.
-func (p *Pattern) Lines(text []byte) iter.Seq[int] {
+// Lines yields the offset at which each matching line of text begins. It may stop early once ctx ends.
+func (p *Pattern) Lines(ctx context.Context, text []byte) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		machine := p.automata.Get().(*automaton)
 		defer p.automata.Put(machine)
 		candidates, sieved := p.sieve.over(text)
+		var suspects []int
+		if !sieved {
+			suspects = machine.suspects(text)
+		}
 		for start := 0; start < len(text); {
-			at := start
+			at := len(text)
 			if sieved {
-				if at = candidates.next(start); at == len(text) {
+				at = candidates.next(start)
+			} else if len(suspects) > 0 {
+				at, suspects = suspects[0], suspects[1:]
+			}
+			if at == len(text) {
+				return
+			}
+			start += bytes.LastIndexByte(text[start:at], '\n') + 1
+			end := lineEnd(text, at)
+			verdict := matched
+			if !sieved || !p.plain {
+				line := Trim(text[start:end])
+				if verdict = machine.run(line); verdict == unsure && ctx.Err() != nil {
 					return
+				} else if verdict == unsure && p.Index(ctx, line) >= 0 {
+					verdict = matched
 				}
-				start += bytes.LastIndexByte(text[start:at], '\n') + 1
 			}
-			end := len(text)
-			if i := bytes.IndexByte(text[at:], '\n'); i >= 0 {
-				end = at + i + 1
-			}
-			line := Trim(text[start:end])
-			if (sieved && p.plain || machine.admits(line) && p.regexp.Match(line)) && !yield(start) {
+			if verdict == matched && !yield(start) {
 				return
 			}
 			start = end
@@ -123,21 +139,28 @@ func Trim(line []byte) []byte {
 }
 
 // Index returns the offset of the first match in one trimmed line, or -1.
-func (p *Pattern) Index(line []byte) int {
-	if found := p.regexp.FindIndex(line); found != nil {
-		return found[0]
+// Once ctx has ended, its answer means nothing.
+func (p *Pattern) Index(ctx context.Context, line []byte) int {
+	var found []int
+	if len(line) <= shortLine {
+		found = p.regexp.FindIndex(line)
+	} else {
+		found = p.regexp.FindReaderIndex(&runeReader{ctx: ctx, runes: bytes.NewReader(line)})
 	}
-	return -1
+	if found == nil {
+		return -1
+	}
+	return found[0]
 }
 
 // IndexStream is Index for a line too long to hold. Each call of open reads
 // the line from its start.
-func (p *Pattern) IndexStream(open func() io.Reader) (int64, error) {
+func (p *Pattern) IndexStream(ctx context.Context, open func() io.Reader) (int64, error) {
 	at, sieved, err := p.sieve.first(open())
 	if err != nil || sieved && (at < 0 || p.plain) {
 		return at, err
 	}
-	line := &runeReader{Reader: bufio.NewReader(open())}
+	line := &runeReader{ctx: ctx, runes: bufio.NewReader(open())}
 	found := p.regexp.FindReaderIndex(line)
 	if line.err != nil || found == nil {
 		return -1, line.err
@@ -145,14 +168,19 @@ func (p *Pattern) IndexStream(open func() io.Reader) (int64, error) {
 	return int64(found[0]), nil
 }
 
-// A runeReader keeps the error that package regexp takes for the end of text.
+// A runeReader ends with ctx, and keeps the error that package regexp takes for the end of text.
 type runeReader struct {
-	*bufio.Reader
-	err error
+	ctx   context.Context
+	runes io.RuneReader
+	err   error
 }
 
 func (r *runeReader) ReadRune() (rune, int, error) {
-	char, size, err := r.Reader.ReadRune()
+	if err := r.ctx.Err(); err != nil {
+		r.err = err
+		return 0, 0, err
+	}
+	char, size, err := r.runes.ReadRune()
 	if err != nil && !errors.Is(err, io.EOF) {
 		r.err = err
 	}

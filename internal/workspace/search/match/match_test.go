@@ -2,6 +2,7 @@ package match
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"math/rand/v2"
@@ -35,13 +36,13 @@ func agree(t *testing.T, expression string, ignoreCase bool, text []byte) {
 				t.Fatalf("%q matches %q, which lacks %q", expression, line, pattern.Needs())
 			}
 		}
-		streamed, err := pattern.IndexStream(func() io.Reader { return bytes.NewReader(line) })
-		if err != nil || streamed != int64(at) || pattern.Index(line) != at {
+		streamed, err := pattern.IndexStream(t.Context(), func() io.Reader { return bytes.NewReader(line) })
+		if err != nil || streamed != int64(at) || pattern.Index(t.Context(), line) != at {
 			t.Fatalf("%q in %.200q: streamed to %d (%v), want %d", expression, line, streamed, err, at)
 		}
 		offset += len(whole)
 	}
-	if got := slices.Collect(pattern.Lines(text)); !slices.Equal(got, want) {
+	if got := slices.Collect(pattern.Lines(t.Context(), text)); !slices.Equal(got, want) {
 		t.Fatalf("%q in %.200q: got lines at %v, want %v", expression, text, got, want)
 	}
 }
@@ -72,6 +73,43 @@ func TestAgreesWithRegexp(t *testing.T) {
 	}
 }
 
+// Patterns with no literal, and texts long enough to fill the lanes.
+func TestLanesAgreeWithRegexp(t *testing.T) {
+	dice := rand.New(rand.NewPCG(7, 8))
+	for range 1000 {
+		expression := draw(dice, 5, "[ab]", "[ac]{2}", "[^a]", ".", `\s`, `[\r天]`, `\b`, `\B`, "^", "$", "$", "*", "?", "|")
+		text := draw(dice, 200, "a", "a", "b", "c", "ab", "cc", "xyz", " ", "\n", "\n", "\r\n", "\r\n", "\r", "天")
+		agree(t, expression, false, []byte(text))
+	}
+}
+
+func TestLanesRuleLinesOut(t *testing.T) {
+	pattern, _ := Compile(`[A-Z]{2}[0-9]$`, true, false)
+	filler := strings.Repeat("AB1 is not at the end\r\nnor is AB\n", 100)
+	text := []byte(filler + "AB1\r\n" + filler)
+	if got := pattern.automata.Get().(*automaton).suspects(text); len(got) > 12 || !slices.Contains(got, len(filler)+len("AB1")) {
+		t.Errorf("got suspects at %v, want one at %d and a few at the lanes' ends", got, len(filler)+len("AB1"))
+	}
+}
+
+func TestCostlyPatternIsBoundedAndEndsWithItsContext(t *testing.T) {
+	dice := rand.New(rand.NewPCG(9, 10))
+	pattern, err := Compile(`[ac][ab]{1000}[ab]{1000}[ab]{1000}$`, true, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	line := []byte(strings.Repeat(draw(dice, 200, "a", "b")+"a", 4000)[:4000] + strings.Repeat("a", 4000))
+	machine := pattern.automata.Get().(*automaton)
+	if got := machine.run(line); got != unsure || machine.waiting > maxWaiting+maxProgram {
+		t.Errorf("got state %d with %d instructions kept, want unsure with about %d at most", got, machine.waiting, maxWaiting)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if at, lines := pattern.Index(ctx, line), slices.Collect(pattern.Lines(ctx, line)); at != -1 || len(lines) > 0 {
+		t.Errorf("got a match at %d and lines %v, want the work to stop before the match", at, lines)
+	}
+}
+
 func FuzzAgreesWithRegexp(f *testing.F) {
 	f.Add(`func \w+Context\(`, false, []byte("func WithContext(\r\nfunc Context("))
 	f.Add(`^(kelvin|é+)\b.$`, true, []byte("\u212Aelvin.\nÉ"))
@@ -90,7 +128,7 @@ func TestFullAutomatonMissesNothing(t *testing.T) {
 	pattern, _ := Compile(explosive, true, false)
 	machine := pattern.automata.Get().(*automaton)
 	for line := range bytes.Lines(text) {
-		machine.admits(Trim(line))
+		machine.run(Trim(line))
 	}
 	if len(machine.positions) != maxStates {
 		t.Errorf("the automaton has %d states", len(machine.positions))
@@ -104,8 +142,8 @@ func TestSievesRuleLinesOut(t *testing.T) {
 	}
 	machine := pattern.automata.Get().(*automaton)
 	for line, want := range map[string]bool{"天 func ReadAt(": true, "xfunc Read(": false, "func Read (": false} {
-		if machine.admits([]byte(line)) != want {
-			t.Errorf("admits(%q) is not %v", line, want)
+		if got := machine.run([]byte(line)) == matched; got != want {
+			t.Errorf("%q: got %v, want %v", line, got, want)
 		}
 	}
 }
@@ -119,7 +157,7 @@ func TestLiteralAcrossTwoReadsOfAStream(t *testing.T) {
 func TestBrokenStreamIsNotTheEndOfTheLine(t *testing.T) {
 	pattern, _ := Compile(`\w$`, true, false)
 	broken := errors.New("broken")
-	at, err := pattern.IndexStream(func() io.Reader {
+	at, err := pattern.IndexStream(t.Context(), func() io.Reader {
 		return io.MultiReader(strings.NewReader(strings.Repeat("a", 2*streamBuffer)), iotest.ErrReader(broken))
 	})
 	if at != -1 || !errors.Is(err, broken) {

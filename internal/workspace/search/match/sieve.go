@@ -1,17 +1,18 @@
 package match
 
 import (
-	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
 
 const streamBuffer = 64 << 10
 
-// A sieve finds the literals of one choice. It looks for each one's rarest
-// byte, which the processor does dozens of bytes at a time.
+// A sieve finds the literals of one choice. It looks for the two rarest bytes
+// of each, at eight places at a time.
 type sieve struct {
 	needles  []needle
 	longest  int
@@ -20,44 +21,71 @@ type sieve struct {
 
 type needle struct {
 	literal
-	rare byte
-	at   int // where rare is in the literal
+	rarest, second clue
 }
+
+// A clue is one byte of a literal, repeated through a word.
+type clue struct {
+	at             int // in the literal
+	want, caseBits uint64
+}
+
+const (
+	lowBits  = 0x0101010101010101
+	highBits = 0x80 * lowBits
+)
 
 func newSieve(options choice) sieve {
 	var s sieve
 	for _, option := range options {
-		at := option.rarest()
-		rare := option.text[at]
-		s.needles = append(s.needles, needle{option, rare, at})
-		if option.fold && 'a' <= rare && rare <= 'z' {
-			s.needles = append(s.needles, needle{option, rare - 'a' + 'A', at})
-		}
+		rarest := option.rarest(-1)
+		s.needles = append(s.needles, needle{option, newClue(option, rarest), newClue(option, option.rarest(rarest))})
 		s.longest = max(s.longest, len(option.text))
 		s.foldsOdd = s.foldsOdd || option.fold && strings.ContainsAny(option.text, "ks")
 	}
 	return s
 }
 
+func newClue(l literal, at int) clue {
+	c := clue{at: at, want: uint64(l.text[at]) * lowBits}
+	if l.fold && 'a' <= l.text[at] && l.text[at] <= 'z' {
+		c.caseBits = ('a' - 'A') * lowBits
+	}
+	return c
+}
+
 // index returns the first offset of n in text at or after from, or len(text).
 func (n *needle) index(text []byte, from int) int {
 	for last := len(text) - len(n.text); from <= last; from++ {
-		i := bytes.IndexByte(text[from+n.at:last+n.at+1], n.rare)
-		if i < 0 {
-			break
-		}
-		if from += i; n.equal(text[from : from+len(n.text)]) {
+		from += n.skip(text[from+n.rarest.at:last+n.rarest.at+1], text[from+n.second.at:])
+		if from <= last && n.equal(text[from:from+len(n.text)]) {
 			return from
 		}
 	}
 	return len(text)
 }
 
+// skip returns how many places it can rule out, given the text as it lies under each clue.
+// It leaves the last few to its caller.
+func (n *needle) skip(a, b []byte) int {
+	wantA, caseA, wantB, caseB := n.rarest.want, n.rarest.caseBits, n.second.want, n.second.caseBits
+	b = b[:len(a)]
+	i := 0
+	for ; i < len(a)-7; i += 8 {
+		// This has a zero byte where both clues fit.
+		misfit := (binary.LittleEndian.Uint64(a[i:i+8]) | caseA ^ wantA) | (binary.LittleEndian.Uint64(b[i:i+8]) | caseB ^ wantB)
+		if zeros := (misfit - lowBits) &^ misfit & highBits; zeros != 0 {
+			return i + bits.TrailingZeros64(zeros)/8
+		}
+	}
+	return i
+}
+
 // A cursor moves through one text, searching no part twice for one needle.
 type cursor struct {
 	needles []needle
 	text    []byte
-	ahead   [2 * maxOptions]int // where each needle was last found
+	ahead   [maxOptions]int // where each needle was last found
 }
 
 // over returns a cursor over text, if text can be sieved.

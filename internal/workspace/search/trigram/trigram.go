@@ -1,6 +1,6 @@
 // Package trigram sums up a text in a small Bloom filter of its three-byte
-// sequences. The filter can prove that a string is not in the text, whatever
-// the case of its ASCII letters. It can never prove that one is.
+// sequences, and for short strings its pairs of bytes too. The filter can prove that a string
+// is not in the text, whatever the case of its ASCII letters. It can never prove that one is.
 package trigram
 
 import (
@@ -23,6 +23,9 @@ func hash(window uint32) uint32 {
 	return ((window&0xFFFFFF | caseBits) * multiplier) >> (32 - hashBits)
 }
 
+// hashPair takes the two bytes at the low end of window, as if a byte that UTF-8 never holds came before.
+func hashPair(window uint32) uint32 { return hash(window | 0xFF0000) }
+
 // A Builder makes one Filter after another. The zero value is ready.
 type Builder struct {
 	// A byte for each bit, since a store is faster than setting a bit.
@@ -35,7 +38,7 @@ func (b *Builder) Add(text []byte) {
 	window, seen := b.window, &b.seen
 	for _, next := range text {
 		window = window<<8 | uint32(next)
-		seen[hash(window)] = 1
+		seen[hash(window)], seen[hashPair(window)] = 1, 1
 	}
 	b.window = window
 }
@@ -82,11 +85,14 @@ type Query [][][]uint32
 func NewQuery(lists [][]string) Query {
 	var query Query
 	for _, list := range lists {
-		if slices.ContainsFunc(list, func(text string) bool { return len(text) < 3 }) {
+		if slices.ContainsFunc(list, func(text string) bool { return len(text) < 2 }) {
 			continue // any text may hold that one
 		}
 		options := make([][]uint32, len(list))
 		for i, text := range list {
+			if len(text) == 2 {
+				options[i] = []uint32{hashPair(uint32(text[0])<<8 | uint32(text[1]))}
+			}
 			for at := range len(text) - 2 {
 				options[i] = append(options[i], hash(uint32(text[at])<<16|uint32(text[at+1])<<8|uint32(text[at+2])))
 			}

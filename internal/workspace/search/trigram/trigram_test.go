@@ -24,7 +24,7 @@ func TestRulesOutMostStrangersAndNoMember(t *testing.T) {
 		filter, passed := builder.Filter(), 0
 		for at := range size - 5 {
 			member := strings.ToUpper(text[at : at+6])
-			if filter.RulesOut(NewQuery([][]string{{"no such text", member}, {"zz"}})) {
+			if filter.RulesOut(NewQuery([][]string{{"no such text", member}, {"z"}, {member[:2]}})) {
 				t.Fatalf("%q was ruled out of %q", member, text)
 			}
 		}
@@ -33,9 +33,25 @@ func TestRulesOutMostStrangersAndNoMember(t *testing.T) {
 				passed++
 			}
 		}
-		if passed > 20 || filter.Size() > size+32 {
+		if passed > 20 || filter.Size() > size*3/2+32 {
 			t.Errorf("a filter of %d bytes for %d passed %d strangers in 1000", filter.Size(), size, passed)
 		}
+	}
+}
+
+func TestRulesOutMostPairsThatTheTextLacks(t *testing.T) {
+	dice := rand.New(rand.NewPCG(2, 2))
+	var builder Builder
+	text := letters(dice, 100)
+	builder.Add([]byte(text))
+	filter, passed := builder.Filter(), 0
+	for range 1000 {
+		if pair := letters(dice, 2); !strings.Contains(text, pair) && !filter.RulesOut(NewQuery([][]string{{pair}})) {
+			passed++
+		}
+	}
+	if passed > 350 {
+		t.Errorf("got %d strangers in 1000 passed, want a third at most", passed)
 	}
 }
 
