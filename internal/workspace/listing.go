@@ -9,6 +9,8 @@ import (
 	"time"
 )
 
+const maxListingsBytes = 24 << 20 // Go's source tree takes under 2 MB
+
 // What a remembered listing, and each of its entries, costs besides its path.
 const listingBytes, listedBytes = 256, 64
 
@@ -122,8 +124,10 @@ type Listings struct {
 	size   int
 }
 
-// NewListings returns a cache that holds about capacity bytes at most.
-func NewListings(capacity int) *Listings {
+// Listings returns the workspace's cache, for the walks that will be repeated.
+func (w *Workspace) Listings() *Listings { return w.listings }
+
+func newListings(capacity int) *Listings {
 	return &Listings{capacity: capacity, byPath: map[string]*listing{}}
 }
 

@@ -80,7 +80,7 @@ func changeAtRandom(t *testing.T, dice *rand.Rand, w *Workspace) {
 func TestWalksSeeTheSameWithListingsAsWithout(t *testing.T) {
 	const small = 1200
 	dice, w := rand.New(rand.NewPCG(1, 2)), openEmpty(t)
-	caches := []*Listings{NewListings(1 << 20), NewListings(small)}
+	caches := []*Listings{newListings(1 << 20), newListings(small)}
 	for round := range 400 {
 		if round%40 == 20 {
 			time.Sleep(220 * time.Millisecond) // so that the folders' stamps are relied on
@@ -105,7 +105,7 @@ func TestWalksSeeTheSameWithListingsAsWithout(t *testing.T) {
 }
 
 func TestOnlyASettledFolderIsSparedItsListing(t *testing.T) {
-	w, options := openEmpty(t), WalkOptions{Listings: NewListings(1 << 20)}
+	w, options := openEmpty(t), WalkOptions{Listings: newListings(1 << 20)}
 	root, err := w.openFolder(".")
 	check(t, err)
 	defer root.Close()

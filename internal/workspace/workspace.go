@@ -47,8 +47,9 @@ type Workspace struct {
 	root  *os.Root
 	rules atomic.Pointer[rules]
 
-	indexes indexCache
-	hints   hintBudget
+	indexes  indexCache
+	listings *Listings
+	hints    hintBudget
 }
 
 // Open opens the folder dir, which may be a link to one.
@@ -64,7 +65,7 @@ func Open(dir string, policy Policy) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{path: resolved, alias: alias}
+	w := &Workspace{path: resolved, alias: alias, listings: newListings(maxListingsBytes)}
 	if err := w.SetPolicy(policy); err != nil {
 		return nil, err
 	}

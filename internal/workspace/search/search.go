@@ -25,8 +25,6 @@ const (
 	showTime  = 5 * time.Second
 )
 
-const listingBytes = 24 << 20 // Go's source tree takes 1.5 MB
-
 // A Result is the answer to a query.
 type Result struct {
 	Text      string   // complete in itself, and at most 64 KiB
@@ -46,7 +44,7 @@ type Searcher struct {
 
 // New returns a Searcher, which takes no memory or time until it is used.
 func New(ws *workspace.Workspace, masker *mask.Masker) *Searcher {
-	return &Searcher{workspace: ws, mask: masker, index: newIndex(ws, indexBytes), listings: workspace.NewListings(listingBytes)}
+	return &Searcher{workspace: ws, mask: masker, index: newIndex(ws, indexBytes), listings: ws.Listings()}
 }
 
 // Close stops the indexing that follows a search, and waits for it. Left
