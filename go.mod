@@ -186,4 +186,7 @@ require (
 	zombiezen.com/go/capnproto2 v2.18.0+incompatible // indirect
 )
 
+// cloudflared links this for ICMP, which our tunnel never carries. The folder's comment says why it is left out.
+replace github.com/google/gopacket => ./build/gopacket
+
 ignore node_modules

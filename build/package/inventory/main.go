@@ -74,7 +74,9 @@ func goModules(programs []string) ([]component, error) {
 		}
 		versions["stdlib"] = info.GoVersion
 		for _, module := range info.Deps {
-			versions[module.Path] = module.Version
+			if module.Replace == nil || !strings.HasPrefix(module.Replace.Path, "./") { // else the code is our own
+				versions[module.Path] = module.Version
+			}
 		}
 	}
 	var modules []component

@@ -1,0 +1,3 @@
+module github.com/google/gopacket
+
+go 1.27
