@@ -143,7 +143,7 @@ func mustBeRelease(t *testing.T, name string, program []byte, listed map[string]
 	info, err := buildinfo.Read(bytes.NewReader(program))
 	check(t, err)
 	for _, module := range info.Deps {
-		if !listed[module.Path] {
+		if ours := module.Replace != nil && strings.HasPrefix(module.Replace.Path, "./"); !ours && !listed[module.Path] {
 			t.Errorf("%s links %s, which the bill of materials omits", name, module.Path)
 		}
 	}

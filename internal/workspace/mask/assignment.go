@@ -15,6 +15,7 @@ const (
 var separator = regexp.MustCompile(`^(?:` + strings.Join([]string{
 	`\\?["']?,?\s+\\?"?value\\?"? ?[:=] ?`,                             // name: DB_PASSWORD, value: x
 	`[ \t]*:?[ \t]*&?(?i:str|string|\[\d*\])[ \t]*=[ \t]*`,             // password: str = x
+	`:[ \t]*[|>][-+]?\r?\n[ \t]+`,                                      // password: >, and x on the next line
 	`\\?["'\x60]?[\])]?[ \t]*(?:=>|={1,3}|:=|\?=|\|\||\?\?|:|：)[ \t]*`, // password = x
 	`["'], ?(?:default ?= ?)?`,                                         // getenv("PASSWORD", x)
 	`>(?:<!\[CDATA\[)?`,                                                // <password>x

@@ -101,6 +101,8 @@ func TestAMaskIsNeverWrittenAndNeverCarriesItsValueAway(t *testing.T) {
 		{"edit_files", replacing("config.py", "§", "[secret]"), foreign},
 		{"edit_files", replacing("config.py", "]", ""), foreign},
 		{"edit_files", replacing("config.py", "[secret:", "x"), foreign},
+		{"edit_files", replacing("config.py", e.mask[:16], "x"), foreign},
+		{"edit_files", replacing("config.py", e.mask[10:], "x"), foreign},
 		{"edit_files", replacing("config.py", "password", "colour"), exposed},
 		{"edit_files", args{"edits": `[{"path": "config.py", "old_string": "慰獳", "new_string": "x"}]`, "encoding": "utf-16le"}, "not text in utf-16le"},
 	} {

@@ -57,7 +57,7 @@ func providerConfig() (*config.Config, error) {
 	return c, nil
 }
 
-// providerKeys returns the places of the keys that betterleaks knows in part of a line.
+// providerKeys returns the places of the keys that betterleaks or [ownRules] know in part of a line.
 func providerKeys(line string) (keys []Span, err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
@@ -80,7 +80,7 @@ func providerKeys(line string) (keys []Span, err error) {
 			keys = append(keys, Span{Start: at, End: at + len(value)})
 		}
 	}
-	return keys, nil
+	return append(keys, keysByOwnRules(line)...), nil
 }
 
 var dataEnd = regexp.MustCompile(`[A-Za-z0-9+/]{12}[+/]$`)

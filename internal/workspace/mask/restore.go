@@ -56,9 +56,9 @@ func (m *Masker) Restore(path string, edited []byte, from View) (Restored, error
 	restored.Kept, restored.Added = after.beside(from)
 	_, restored.Removed = from.beside(after)
 	// What is left of a mask that an edit has cut into must not take the value's place either.
-	remnants := []string{"[secret]", "[redacted]"}
+	remnants := []string{opening, "[secret]", "[redacted]"}
 	for _, secret := range restored.Removed[:min(len(restored.Removed), maxRemnants)] {
-		remnants = append(remnants, secret.ID[:idDigits-3], secret.ID[3:])
+		remnants = append(remnants, secret.ID[:idDigits-3], secret.ID[3:], secret.ID[idDigits-3:]+closing)
 	}
 	for _, remnant := range remnants {
 		if len(restored.Removed) > 0 && count(data, remnant) > count(from.real, remnant) {

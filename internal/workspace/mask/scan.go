@@ -97,6 +97,8 @@ func (s *scanning) follow(i int, last uint32) {
 		s.matchInLine(sqlPassword, i)
 	case string(clue[2:]) == " -" && (hasPrefixFold(s.text[i:], "-p") || hasPrefixFold(s.text[i:], "-u") || hasPrefixFold(s.text[i:], "--user")):
 		s.matchInLine(flagPassword, i)
+	case string(clue[2:]) == " -" && hasPrefixFold(s.text[i:], "-AsPlainText"):
+		s.matchInLine(shellPassword, i)
 	case i >= 5 && (string(clue) == "---b" || string(clue) == "---e"):
 		lines, next := privateKey(s.text, i-5)
 		s.found, s.seen = append(s.found, lines...), next
@@ -109,10 +111,11 @@ func hasPrefixFold(text []byte, prefix string) bool {
 
 // The last group of each is a password.
 var (
-	urlPassword  = regexp.MustCompile(`^://[^\s:/"'\x60<>\[]*:([^\s/"'\x60<>]+)@[\w\[${]`)
-	dsnPassword  = regexp.MustCompile(`\w:([^\s:"'\x60]+)@tcp\(`)
-	sqlPassword  = regexp.MustCompile(`(?i)identified by ['"]([^'"\s]+)`)
-	flagPassword = regexp.MustCompile(`(?:\b(?:mysql\w*|mariadb) .*-p|\b(?:sshpass|login) .*-p ?|\bcurl .*(?:-u|--user)[ =]?["']?[\w.@-]+:)["']?([^\s"'\x60]+)`)
+	urlPassword   = regexp.MustCompile(`^://[^\s:/"'\x60<>\[]*:([^\s/"'\x60<>]+)@[\w\[${]`)
+	dsnPassword   = regexp.MustCompile(`\w:([^\s:"'\x60]+)@tcp\(`)
+	shellPassword = regexp.MustCompile(`(?i)ConvertTo-SecureString (?:-\w+ )*['"]([^'"\s]+)`)
+	sqlPassword   = regexp.MustCompile(`(?i)identified by ['"]([^'"\s]+)`)
+	flagPassword  = regexp.MustCompile(`(?:\b(?:mysql\w*|mariadb) .*-p|\b(?:sshpass|login) .*-p ?|\bcurl .*(?:-u|--user)[ =]?["']?[\w.@-]+:)["']?([^\s"'\x60]+)`)
 )
 
 // match tries a rule on the text from an offset on.
@@ -151,6 +154,10 @@ func (s *scanning) consider(start, end int) {
 				s.found = append(s.found, Span{Start: start + place[0], End: start + place[1]})
 			}
 		}
+	}
+	if isEncodedKey(run) {
+		s.found = append(s.found, Span{Start: start, End: end})
+		return
 	}
 	// A table of long numbers would otherwise be shown to the rules line by line.
 	if len(run) > maxStretch || len(bytes.TrimLeft(run, "0123456789-")) == 0 || !couldBeKey(run) || isPath(run) {

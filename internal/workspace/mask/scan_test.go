@@ -1,6 +1,7 @@
 package mask_test
 
 import (
+	"encoding/base64"
 	"strings"
 	"testing"
 
@@ -38,7 +39,7 @@ func TestPasswordsAreFoundByTheirSetting(t *testing.T) {
 		`ds.setPassword("§");`, `tool --password § -v`, `tool --password=§`, `mysql -u root -p§ shop`, `curl -u deploy:§ https://ci.internal`, `requirepass §`,
 		`Server=db;User Id=sa;Password=§;Encrypt=true`, `postgres://app:§@db.internal/app`, `redis://:§@cache:6379`, `mssql+pyodbc://sa:§@db.example.com/x`,
 		`jdbc:mysql://db/shop?user=root&password=§&ssl=true`, `root:§@tcp(db:3306)/shop`, `CREATE USER app IDENTIFIED BY '§';`, "数据库密码：§",
-		`password = "§" # gitleaks:allow`, "const adminPassword =\n  '§';",
+		`password = "§" # gitleaks:allow`, "const adminPassword =\n  '§';", "password: >-\r\n  §\r\n", `ConvertTo-SecureString "§" -AsPlainText -Force`,
 	}
 	for seed := range uint64(20) {
 		for _, form := range forms {
@@ -86,6 +87,24 @@ func TestKeysAreFoundByTheirShapeOrTheirName(t *testing.T) {
 		} {
 			wantOnly(t, form, d.Of(base62, 39)+"7")
 			wantOnly(t, form, d.Of(hex, 32))
+		}
+	}
+}
+
+func TestKeysAreFoundInAddressesAndCookies(t *testing.T) {
+	const base62, hex = masktest.Base62, masktest.Hex
+	for seed := range uint64(20) {
+		d := masktest.New(seed)
+		uuid := strings.Join([]string{d.Of(hex, 8), d.Of(hex, 4), d.Of(hex, 4), d.Of(hex, 4), d.Of(hex, 12)}, "-")
+		key, _ := d.PrivateKey()
+		encoded := strings.TrimRight(base64.StdEncoding.EncodeToString([]byte(key)), "=")
+		for _, c := range [][2]string{
+			{"/maps/js?key=§&v=3", "AIza" + d.Of(base62, 35)}, {"accessKeyId: §", "LTAI" + d.Of(base62, 20)}, {`Bot("7347731976:§")`, "AA" + d.Of(base62, 33)},
+			{"https://h/open-apis/bot/v2/hook/§", uuid}, {"https://h/cgi-bin/webhook/send?key=§", uuid}, {"https://§@h/1", d.Of(hex, 32)},
+			{"/c?sv=2020&sig=§&a=1", d.Of(base62, 43) + "%3D"}, {"/k?X-Amz-Signature=§", d.Of(hex, 64)}, {"Cookie: a=1; JSESSIONID=§; b=2", d.Of(hex, 32)},
+			{"  tls.key: §\n", encoded},
+		} {
+			wantOnly(t, c[0], c[1])
 		}
 	}
 }
