@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"arenabridge/internal/change/store"
-	"arenabridge/internal/workspace"
 )
 
 var copies = flag.Int("copies", 1, "how many copies of Go's source the benchmark's project holds")
@@ -24,8 +23,9 @@ var copies = flag.Int("copies", 1, "how many copies of Go's source the benchmark
 // BenchmarkBesideGit measures checkpoints and git in turn on copies of Go's
 // source, so that both meet the same load. Run it with -benchtime 20x.
 //
-// With no checkpoints a command would still need two walks, to list what it
-// changed. "adds" is the cost beyond those, and "command" the whole.
+// The command is a real process that changes one file. "adds" is all that it
+// takes longer between its two checkpoints than bare: both walks, the copy, the
+// record and every sync. "whole" includes the process.
 func BenchmarkBesideGit(b *testing.B) {
 	r := newRig(b, nil)
 	r.limits.Bytes *= int64(*copies)
@@ -49,43 +49,44 @@ func BenchmarkBesideGit(b *testing.B) {
 	first := measure(func() { r.check(r.Prepare(b.Context())) })
 	size, gitSize := sizeOf(b, r.dir), sizeOf(b, repository)
 
-	var ours, listing, status []cost
+	var tracked, bare, status []cost
 	for i := 0; b.Loop(); i++ {
-		status = append(status, measure(func() { command("git", "status", "--porcelain") }))
-		listing = append(listing, measure(func() { r.listStamps(); r.listStamps() }))
-		ours = append(ours, measure(func() {
-			if report := r.command("c", files{"0/fmt/doc.go": fmt.Sprint(i)}); len(report.Changes) != 1 || !report.Changes[0].Covered {
+		change := func() { command("sh", "-c", fmt.Sprintf("echo %d >>0/fmt/doc.go", i)) }
+		bare = append(bare, measure(change))
+		// The bare change is put right outside the clock, as git's first look at it is.
+		r.check(r.Prepare(b.Context()))
+		tracked = append(tracked, measure(func() {
+			run := r.begin("c")
+			change()
+			if report := run.End(); len(report.Changes) != 1 || !report.Changes[0].Covered {
 				b.Fatalf("got %+v, want one covered change", report)
 			}
 		}))
+		command("git", "status", "--porcelain")
+		status = append(status, measure(func() { command("git", "status", "--porcelain") }))
 	}
+	with, without, git := median(tracked), median(bare), median(status)
 	var usage syscall.Rusage
 	r.check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	peak := float64(usage.Maxrss) / map[string]float64{"linux": 1 << 10, "darwin": 1 << 20}[runtime.GOOS]
+	var figures []string
 	for _, figure := range []struct {
 		unit          string
 		value, target float64
 	}{
 		{"first/git-add", first.wall / add.wall, 1}, {"first/git-add-cpu", first.cpu / add.cpu, 0}, {"first-s", first.wall, 0},
 		{"size/git", float64(size) / float64(gitSize), 1}, {"peak-MB", peak, 150},
-		{"command/git-status", median(ours).wall / median(status).wall, 0}, {"command/git-status-cpu", median(ours).cpu / median(status).cpu, 0},
-		{"adds/git-status", (median(ours).wall - median(listing).wall) / median(status).wall, 1.5},
-		{"adds/git-status-cpu", (median(ours).cpu - median(listing).cpu) / median(status).cpu, 0},
-		{"command-ms", 1000 * median(ours).wall, 0},
+		{"adds/git-status", (with.wall - without.wall) / git.wall, 1.5}, {"adds/git-status-cpu", (with.cpu - without.cpu) / git.cpu, 0},
+		{"whole/git-status", with.wall / git.wall, 0}, {"whole-ms", 1000 * with.wall, 0}, {"git-status-ms", 1000 * git.wall, 0},
 	} {
 		if b.ReportMetric(figure.value, figure.unit); figure.target > 0 && figure.value > figure.target {
 			b.Errorf("%s is %.2f, and the target is %g", figure.unit, figure.value, figure.target)
 		}
+		figures = append(figures, fmt.Sprintf("%.2f %s", figure.value, figure.unit))
 	}
-}
-
-func (r *rig) listStamps() {
-	r.check(r.ws.Scan(r.tb.Context(), workspace.WalkOptions{Path: "."}, func(n workspace.Node) (err error) {
-		if !n.Dir {
-			_, err = n.Stamp()
-		}
-		return err
-	}))
+	if b.Failed() { // its metrics are then not printed
+		b.Log(strings.Join(figures, ", "))
+	}
 }
 
 // copySource ends each file with its copy's number, so that no copy is stored for free.
