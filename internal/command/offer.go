@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -28,10 +27,6 @@ const (
 
 // maxTakenBack bounds the files that one command's warnings name as taken back.
 const maxTakenBack = 50
-
-// ErrNoCopy refuses to give back what no warning names a copy of.
-var ErrNoCopy = fault.Define(fault.NotFound, "command.no_copy",
-	"That command has no copy of such a file to put back.", "Its warnings name the files that were taken back.")
 
 var (
 	warnTakenBack = fault.DefineNotice("command.taken_back",
@@ -89,22 +84,6 @@ func (s *sweeper) warning(file planted.File) action.Warning {
 		notice = warnOffered.With("copy", workspace.Spell(file.Copy))
 	}
 	return action.Warn(notice, workspace.Spell(file.Path), 0)
-}
-
-// GiveBack puts a file that was taken back from the sandbox in its place again. warning is the one that told of it.
-func (q *Queue) GiveBack(warning action.Warning) error {
-	if warning.Notice == nil || warning.Notice.Key != warnTakenBack.Key && warning.Notice.Key != warnOffered.Key || warning.Notice.Args["copy"] == "" {
-		return ErrNoCopy
-	}
-	return q.planted.GiveBack(unspell(warning.Path), unspell(warning.Notice.Args["copy"]))
-}
-
-// unspell is the inverse of [workspace.Spell].
-func unspell(name string) string {
-	if plain, err := strconv.Unquote(name); err == nil && name[0] == '"' {
-		return plain
-	}
-	return name
 }
 
 // offer proposes the files that were taken back. Whatever no patch can hold has its copy.

@@ -1,6 +1,7 @@
 package command_test
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -187,8 +188,27 @@ func TestAPersonsOwnFileIsToldOfAtOnceAndGivenBack(t *testing.T) {
 	if err := h.Operator.GiveBack(operator.GiveBackRequest{ID: terminal.ID, Warning: 1}); fault.CodeOf(err) != fault.NotFound {
 		t.Errorf("a warning that isn't there: got %v", err)
 	}
-	_, err := h.Operator.Cancel(terminal.ID)
+	if left := pending(t, h); len(left) > 0 {
+		t.Errorf("got %+v, want the offer withdrawn", left)
+	}
+
+	t.Log("so are the settings of a repository, and a file that was still being written")
+	byHand(t, h, "mkdir -p lib/.git; echo '# mine' >draft; mv draft lib/.git/config")
+	editor, err := os.Create(filepath.Join(h.Dir, ".envrc"))
 	hosttest.Check(t, err)
+	eventually(t, "the operator is told of both", func() bool { return len(h.Show(terminal.ID).Warnings) >= 3 })
+	_, err = editor.WriteString("late")
+	hosttest.Check(t, errors.Join(err, editor.Close()))
+	for i, warning := range h.Show(terminal.ID).Warnings {
+		if warning.Path == ".envrc" || warning.Path == "lib/.git/config" {
+			hosttest.Check(t, h.Operator.GiveBack(operator.GiveBackRequest{ID: terminal.ID, Warning: i}))
+		}
+	}
+	_, err = h.Operator.Cancel(terminal.ID)
+	hosttest.Check(t, err)
+	if got, diff := h.Tree()[".envrc"], h.Show(terminal.ID).Diff; got != "late" || !exists(h, "lib/.git/config") || strings.Contains(diff, ".envrc") || strings.Contains(diff, ".vscode") {
+		t.Errorf("got %q and the diff %q, want the files back, and not as the terminal's", h.Tree(), diff)
+	}
 	if info, err := os.Stat(filepath.Join(h.Dir, ".vscode", "run")); err != nil || info.Mode()&0o100 == 0 || h.Tree()[".vscode/run"] != "mine\n" {
 		t.Errorf("got %v (%v) and %q, want the script to have stayed", info, err, h.Tree())
 	}

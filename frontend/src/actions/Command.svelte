@@ -45,7 +45,8 @@
 
 {#if action.status === 'running' && command?.sandboxed}<SandboxServers grant={action.owner_id} />{/if}
 
-<Changes result={command?.result} diffs={action.diffs} />
+<!-- While it runs, its output is what a person watches, and a growing diff must not push that down. -->
+{#if action.status !== 'running'}<Changes result={command?.result} diffs={action.diffs} />{/if}
 
 {#if ran}
   <div class="row">
@@ -61,3 +62,5 @@
       fixed={command?.terminal}
     />{/await}
 {/if}
+
+{#if action.status === 'running'}<Changes diffs={action.diffs} />{/if}

@@ -7,17 +7,18 @@
 
   let { action }: BodyProps = $props();
   const input = $derived(action.input);
+  const typed = $derived(action.status === 'done' || action.status === 'undone');
 </script>
 
 {#if input}
   <Exact text={input.text} />
   <p class="break">
-    <span class="muted">{t('input.to')}</span>
+    <span class="muted">{t(typed ? 'input.typed' : 'input.to')}</span>
     <code><Text value={input.command} exact /></code>
   </p>
+  <Changes diffs={action.diffs} />
   {#await import('../code/Terminal.svelte') then { default: Terminal }}<Terminal
       id={input.terminal_id}
       fixed
     />{/await}
-  <Changes diffs={action.diffs} />
 {/if}

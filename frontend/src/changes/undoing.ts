@@ -10,7 +10,7 @@ export interface Undoing {
 
 export const undoOf = (id: string, kind: string): Undoing => ({
   request: { id },
-  title: t(kind === 'patch' ? 'undo.askPatch' : 'undo.askCommand'),
+  title: t(kind === 'patch' ? 'undo.askPatch' : kind === 'input' ? 'undo.askInput' : 'undo.askCommand'),
 });
 
 export const redoOf = (id: string): Undoing => ({ request: { id, redo: true }, title: t('redo.ask') });

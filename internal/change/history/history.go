@@ -138,6 +138,16 @@ func (h *History) Write(name string, set change.Set) error {
 	return h.journal.Forget(id)
 }
 
+// WriteOwn is [History.Write] for while commands may run. Its record stays until it is pruned, for [Commands] to read.
+func (h *History) WriteOwn(name string, set change.Set) error {
+	h.writing.Lock()
+	defer h.writing.Unlock()
+	return h.write(ledger.NewID("own_"+name), set, journal.Label{Own: true})
+}
+
+// Now returns what stands at a path of the workspace.
+func (h *History) Now(path string) (change.Version, error) { return h.journal.Now(path) }
+
 // Record notes what the command id had changed by a time that [History.Tick] gave.
 // A long one may record several steps.
 // inputID, if any, had last typed into it, and can then be undone by itself.

@@ -26,7 +26,7 @@ var (
 		"No change to the folder's files is on record for action {id}, so there is nothing to undo.",
 		"Only a patch that was applied, or a command that changed files, can be undone.")
 	errRunning = fault.Define(fault.Conflict, "history.running",
-		"Action {id} is still running, so nothing was undone.", "Wait for it to end, or stop it.")
+		"“{title}” ({id}) is still running, so nothing was undone.", "Wait for it to end, or stop it.")
 	errNothing = fault.Define(fault.NotFound, "history.nothing",
 		"There is nothing left to undo there.", "Its changes may have been undone already, or their backups pruned.")
 	errNoPath = fault.Define(fault.NotFound, "history.no_path",
@@ -112,7 +112,7 @@ func (h *History) Plan(target Target) (Plan, error) {
 			}
 		}
 		if view, err := h.actions.Get(s.action); err == nil && !view.Finished() {
-			return Plan{}, errRunning.With("id", s.action)
+			return Plan{}, stillRunning(view)
 		}
 		if whole {
 			plan.label.Undoes = append(plan.label.Undoes, s.ID)
@@ -125,6 +125,10 @@ func (h *History) Plan(target Target) (Plan, error) {
 		inverses = append(inverses, part.Invert())
 	}
 	return plan, h.merge(&plan, inverses)
+}
+
+func stillRunning(view action.View) error {
+	return errRunning.With("id", view.ID).With("title", fmt.Sprintf("%.60s", view.Title))
 }
 
 // choose returns the steps that an undo takes back, oldest first.
@@ -148,7 +152,7 @@ func (h *History) chooseFrom(target Target) ([]step, error) {
 	own := h.stepsOf(view.ID)
 	switch {
 	case !view.Finished() && view.Decided != "":
-		return nil, errRunning.With("id", view.ID)
+		return nil, stillRunning(view)
 	case slices.ContainsFunc(own, func(s step) bool { return s.State == journal.Pruned }):
 		return nil, journal.ErrPruned.With("id", view.ID)
 	case target.Since:

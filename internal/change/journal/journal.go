@@ -64,6 +64,8 @@ type Label struct {
 	// Patch says that an agent wrote it. It may then touch no secret or
 	// read-only file, and the umask narrows the modes of its new files.
 	Patch bool `json:"patch,omitzero"`
+	// Own says that the operator had it written, and that it is no undo.
+	Own bool `json:"own,omitzero"`
 	// Grant and Action are those of the action that made it. Action is as the ledger stores it.
 	Grant  string `json:"grant,omitempty"`
 	Action []byte `json:"-"`
@@ -79,7 +81,9 @@ type Label struct {
 }
 
 // Written reports whether the journal wrote the changeset, and did not merely record it.
-func (l Label) Written() bool { return l.Patch || l.Redoes != "" || len(l.Undoes)+len(l.Trims) > 0 }
+func (l Label) Written() bool {
+	return l.Patch || l.Own || l.Redoes != "" || len(l.Undoes)+len(l.Trims) > 0
+}
 
 // An Entry is one record, without its files.
 type Entry struct {

@@ -80,8 +80,8 @@ func TestAWriteThatComesAfterTheTakingBackIsKept(t *testing.T) {
 		t.Fatalf("got %+v (%v), want it taken back", taken, err)
 	}
 	_, err = editor.WriteString("late")
-	err = errors.Join(err, editor.Close(), guard.GiveBack(".envrc", taken[0].Copy))
-	if got, _ := os.ReadFile(name); err != nil || string(got) != "late" {
+	err = errors.Join(err, editor.Close())
+	if got, _ := os.ReadFile(taken[0].Copy); err != nil || string(got) != "late" {
 		t.Errorf("got %q (%v), want the late write", got, err)
 	}
 }

@@ -17,6 +17,8 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -145,7 +147,9 @@ func (g *Guard) Allow(set change.Set) (done func(written bool)) {
 // allow adds to the baseline what a write has left for other programs to obey, and reports whether there was any.
 func (g *Guard) allow(set change.Set) (added bool) {
 	for _, f := range set {
-		if g.baseline.obeys(f.Path, f.After.Kind == change.Link) || g.baseline.Allowed[f.Path].Kind != change.Absent {
+		// Only a new file, as one that is given back: an edit would carry a planted one in.
+		inRepository := !f.Before.Exists() && (slices.ContainsFunc(strings.Split(f.Path, "/"), isDotGit) || g.configuresRepository(f.Path))
+		if inRepository || g.baseline.obeys(f.Path, f.After.Kind == change.Link) || g.baseline.Allowed[f.Path].Kind != change.Absent {
 			content, _ := f.After.Read() // if it can't be read, it is taken back and offered again
 			g.baseline.Allowed[f.Path], added = version{Kind: f.After.Kind, Mode: f.After.Mode, Content: content}, true
 		}

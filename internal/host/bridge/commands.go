@@ -75,7 +75,7 @@ func (b *Bridge) CatchUp() {
 
 // GiveBack puts back the file that one of a sandboxed command's warnings tells of.
 func (b *Bridge) GiveBack(view action.View, warning action.Warning, by ledger.By) error {
-	if err := b.Commands.GiveBack(warning); err != nil {
+	if err := b.Commands.GiveBack(b.Workspace, warning, by); err != nil {
 		return err
 	}
 	b.note(ledger.GivenBack, by, ledger.Details{Target: view.ID, Paths: []string{warning.Path}})

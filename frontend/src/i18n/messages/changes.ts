@@ -23,6 +23,11 @@ export default {
   ],
   'undo.askPatch': ['Undo this patch?', '撤销此补丁？'],
   'undo.askCommand': ['Undo what changed while this command ran?', '撤销此命令运行期间发生的改动？'],
+  'undo.askInput': [
+    'Undo what changed from this input until the next?',
+    '撤销从此输入到下一次输入之间的改动？',
+  ],
+  'input.typed': ['Typed into the terminal of', '已输入到以下命令的终端'],
   'undo.askSince': ['Undo this and every later change?', '撤销此操作及其后的所有改动？'],
   'undo.askRun': ['Undo all that “{name}” changed?', '撤销“{name}”的所有改动？'],
   'undo.askAll': [
