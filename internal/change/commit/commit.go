@@ -151,9 +151,7 @@ func describe(draft *git.Draft, message string) (proposal action.Proposal, size 
 		proposal.Warnings = append(proposal.Warnings, action.Warn(warnRestaged, workspace.Spell(name), 0))
 	}
 	// The title comes from the files, never from the message, which may lie.
-	if proposal.Title = proposal.Audit.Paths[0]; len(set) > 1 {
-		proposal.Title += fmt.Sprintf(" +%d", len(set)-1)
-	}
+	proposal.Title = change.Title(proposal.Audit.Paths)
 	proposal.Detail, proposal.Body = detail, diffs
 	return proposal, size, err
 }

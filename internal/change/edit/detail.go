@@ -3,7 +3,6 @@ package edit
 import (
 	"cmp"
 	"encoding/json/v2"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -93,15 +92,11 @@ func (d Detail) Paths() []string {
 
 // title comes from the files, never from the agent's summary, which may lie.
 func (d Detail) title() string {
-	const named = 3
-	var names []string
-	for _, file := range d.Files[:min(len(d.Files), named)] {
-		names = append(names, file.Path)
+	var paths []string
+	for _, file := range d.Files {
+		paths = append(paths, file.Path)
 	}
-	if more := len(d.Files) - named; more > 0 {
-		return fmt.Sprintf("%s, … (%d)", strings.Join(names, ", "), len(d.Files))
-	}
-	return strings.Join(names, ", ")
+	return change.Title(paths)
 }
 
 // amendments says what the operator left out and edited, or "" if nothing.
