@@ -90,6 +90,9 @@ func TestAnOverlappedPatchIsComputedAgainAndShownAnew(t *testing.T) {
 	}
 	wantStatus(t, h.Approve(second.ID), action.Done)
 	wantStatus(t, h.Show(rival.ID), action.Conflict)
+	if lost := h.Show(rival.ID); lost.Error.Cause != nil || !strings.Contains(lost.Text, "was not found") {
+		t.Errorf("the operator is told %+v and the agent %q, want the lines that miss for the agent alone", lost.Error, lost.Text)
+	}
 	wantTree(t, h, files{"a.txt": "1\n2\n"})
 }
 

@@ -19,7 +19,7 @@ var (
 		"Someone changed {paths} while this patch waited, and it no longer fits, so nothing was written.",
 		"The agent can read the files again and propose a new patch.")
 	errOvertaken = fault.Define(fault.Conflict, "edit.overtaken",
-		"Another patch changed the same files first, and this one no longer fits, so nothing was written. {cause}",
+		"Another patch changed the same files first, and this one no longer fits, so nothing was written.",
 		"The agent can read them again and propose a new patch.")
 
 	warnRecomputed = fault.DefineNotice("edit.recomputed",
@@ -106,8 +106,10 @@ func (q *Queue) refresh(ctx context.Context, p *draft) error {
 		case len(foreign) > 0: // it waits on, as the person may yet take their change back
 			stale, p.misfit = foreign, now
 		default:
-			q.actions.Abort(p.id, action.Failure(errOvertaken.Because(err)))
-			return errOvertaken.Because(err)
+			outcome := action.Failure(errOvertaken)
+			outcome.Text = err.Error() // which lines no longer match is for the agent, and has no translation
+			q.actions.Abort(p.id, outcome)
+			return errOvertaken
 		}
 	}
 	if next != p.revision || branch != p.branchNow {
