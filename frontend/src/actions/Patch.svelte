@@ -20,7 +20,7 @@
     <Claim><h2 class="break"><Text value={patch.summary} /></h2></Claim>
   {/if}
   {#each patch.diverged ?? [] as file (file.path)}<BothVersions {file} />{/each}
-  <PatchCautions {patch} />
+  <PatchCautions {action} {patch} />
   {#if patch.left || patch.edited}<Note>{t('review.amended')}</Note>{/if}
 
   <Changeset files={patch.files ?? []} diffs={action.diffs} {review} />

@@ -85,7 +85,7 @@
       <div class="stack tight">
         {#if action.patch?.summary}{@render name(action)}{/if}
         <Warnings id={action.id} warnings={action.warnings} />
-        {#if action.patch}<PatchCautions patch={action.patch} />{/if}
+        {#if action.patch}<PatchCautions {action} patch={action.patch} />{/if}
         <FileList files={action.patch?.files ?? []} />
         {#if marked(action) || draftOf(action.id).note}<p class="small">{t('several.marked')}</p>{/if}
       </div>

@@ -24,6 +24,17 @@ export async function deny({ id }: Action, { comments }: Answer) {
 /** Whether an approval has been taken up, rather than failed or sent back. */
 export const tookEffect = ({ status }: Action) => ['approved', 'running', 'done'].includes(status);
 
+/** Whether a patch adds invisible characters, and no warning says so already. */
+export const hidesUnwarned = ({ warnings = [], patch }: Action) =>
+  !!patch?.hidden && !warnings.some(({ notice }) => notice?.key === 'edit.hidden_characters');
+
 /** How many things about an action a person should see before approving it. */
-export const cautions = ({ warnings = [], patch }: Action) =>
-  warnings.length + (patch?.warnings?.length ?? 0) + Number(!!patch?.sensitive) + Number(!!patch?.hidden);
+export function cautions(action: Action) {
+  const { warnings = [], patch } = action;
+  return (
+    warnings.length +
+    (patch?.warnings?.length ?? 0) +
+    Number(!!patch?.sensitive) +
+    Number(hidesUnwarned(action))
+  );
+}

@@ -40,7 +40,8 @@ func TestPending(t *testing.T) {
 
 	t.Log("what is unusual stands out, and what the agent wrote stays text")
 	sweeping := agent.propose("apply_patch", object{"patch": sweepingPatch, "summary": "Tidy up <b>only</b>"})
-	s.see("Tidy up <b>only</b>", "4 files", "Deleted", "Sensitive", "Renamed", "755", "U+202E", "normally invisible", "<img src=x")
+	s.see("Tidy up <b>only</b>", "4 files", "Deleted", "Sensitive", "Renamed", "755", "adds the invisible character U+202E", "<img src=x")
+	s.seeNo("normally invisible") // the warning has said it
 	s.until(`!document.querySelector("main img, main b") && !probe.text().includes("\u202e")`)
 	s.look("patch-flags")
 
