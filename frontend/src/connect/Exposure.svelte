@@ -3,6 +3,7 @@
   import Cloud from '@lucide/svelte/icons/cloud';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import Trophy from '@lucide/svelte/icons/trophy';
+  import { api } from '../api';
   import { plain } from '../code/hidden';
   import { minutes } from '../i18n/format';
   import { named, t } from '../i18n/index.svelte';
@@ -67,7 +68,9 @@
           <p>
             <strong>{t('exposure.arena')}</strong>
             {t('exposure.arena.text')}
-            <button class="link" onclick={trySample}>{t('folder.sample')}</button>
+            {#await api.IsSampleOpen() then open}
+              {#if !open}<button class="link" onclick={trySample}>{t('folder.sample')}</button>{/if}
+            {/await}
           </p>
         </li>
       </ul>

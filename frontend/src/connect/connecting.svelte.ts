@@ -1,6 +1,6 @@
 import { api, platform } from '../api';
 import { Attempt } from '../api/attempt.svelte';
-import type { Invitation } from '../api/types.gen';
+import type { Grant, Invitation } from '../api/types.gen';
 import { language, t } from '../i18n/index.svelte';
 import { bridge } from '../state/bridge.svelte';
 import { keep } from '../state/kept.svelte';
@@ -32,9 +32,17 @@ class Connecting extends Attempt {
   /** The line for a new address, if it reached the clipboard. */
   copiedMove = $state('');
 
-  ask(choose: boolean, predecessor = '') {
-    this.predecessor = predecessor;
+  ask(choose: boolean) {
+    this.predecessor = '';
     this.asking = { choose };
+  }
+
+  /** Invites a successor, which is offered what this agent has rather than what the last code gave. */
+  handOver({ id, tier, commands }: Grant) {
+    this.ask(true);
+    this.predecessor = id;
+    this.tier = tier;
+    this.commands = commands || 'approve';
   }
 
   /** Takes up a code that was issued before the page was reloaded, or while it was. */

@@ -69,7 +69,7 @@
             </button>
           {:else}
             {#if grant.origin === 'paired'}
-              <button class="button small" onclick={() => connecting.ask(true, grant.id)}>
+              <button class="button small" onclick={() => connecting.handOver(grant)}>
                 {t('successor.start')}
               </button>
             {/if}
