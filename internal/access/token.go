@@ -45,7 +45,7 @@ var (
 	errOtherKind = fault.Define(fault.Unauthorized, "access.other_kind",
 		"That token is of the {given} kind, and this listener takes only its {kind} token.", "Each listener has its own.")
 	errWrongToken = fault.Define(fault.Unauthorized, "access.wrong_token",
-		"That is not the current {kind} token.", "It may have been rotated, or belong to another workspace or an earlier launch.")
+		"That is not the current {kind} token.", "It may have been rotated, or belong to another folder or an earlier launch.")
 )
 
 // Refuse explains why a listener that takes this kind won't take given.

@@ -12,7 +12,7 @@ import (
 
 // ErrNotFound is also the answer for another owner's action.
 var ErrNotFound = fault.Define(fault.NotFound, "action.not_found",
-	"There is no action {id} here.", "Check the id. An action belongs to the workspace and the grant that it was made in.")
+	"There is no action {id} here.", "Check the id. An action belongs to the folder and the grant that it was made in.")
 
 // A store keeps one workspace's actions in the ledger.
 type store struct {

@@ -26,8 +26,8 @@ var (
 	warnChanged     = fault.DefineNotice("command.protected_changed", "These protected files changed while it ran: {names}.", "")
 	warnDeleted     = fault.DefineNotice("command.protected_deleted", "These protected files were deleted while it ran: {names}.", "")
 
-	noteClosed   = fault.DefineNotice("command.uncompared_closed", "The workspace was closed before it could be compared.", "")
-	noteUnlisted = fault.DefineNotice("command.uncompared", "The workspace could not be compared: {cause}.", "")
+	noteClosed   = fault.DefineNotice("command.uncompared_closed", "The folder was closed before it could be compared.", "")
+	noteUnlisted = fault.DefineNotice("command.uncompared", "The folder could not be compared: {cause}.", "")
 	noteCut      = fault.DefineNotice("command.list_cut", "Only the first {max} of {count} files are listed.", "")
 	noteLost     = fault.DefineNotice("command.ignored_deleted", "Deleted from ignored folders while it ran, with no copy kept: {names}.", "")
 	noteOverlap  = fault.DefineNotice("command.overlapped",
@@ -38,7 +38,7 @@ var (
 func describeChanges(result *shell.Result, report checkpoint.Report) (warnings []action.Warning) {
 	switch {
 	case errors.Is(report.Err, context.Canceled):
-		result.Note(noteClosed, "What it changed is unknown, because the workspace was closed.")
+		result.Note(noteClosed, "What it changed is unknown, because the folder was closed.")
 	case report.Err != nil:
 		result.Note(noteUnlisted.Because(report.Err), "What it changed is unknown: %v.", report.Err)
 	case report.Incomplete:

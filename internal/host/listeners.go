@@ -19,7 +19,7 @@ const (
 var portMoved = map[string]*fault.Error{
 	"api": fault.Define(fault.Unavailable, "host.api_port_moved",
 		"Port {port} is taken, so the model gateway is at {url}/v1 this time.",
-		"An IDE that uses your models through ArenaBridge needs this address. Agents need nothing."),
+		"An editor that uses your models through ArenaBridge needs this address. Agents need nothing."),
 	"mcp": fault.Define(fault.Unavailable, "host.mcp_port_moved",
 		"Port {port} is taken, so the MCP server for local clients is at {url}/mcp this time.",
 		"Clients that name the usual port need this address. Those that use `arenabridge stdio` need nothing."),

@@ -15,8 +15,8 @@ import (
 
 var (
 	errUnconfirmed = fault.Define(fault.Invalid, "operator.connect_unconfirmed",
-		"Connecting exposes this folder to the agent that you pair with. Whoever runs the tunnel (Cloudflare, unless it is your own) ends the TLS "+
-			"and can see the traffic, and Arena says that Agent Mode's data feeds a public leaderboard, so private source doesn't belong there.",
+		"Connecting exposes this folder to the agent that you pair with. Whoever runs the tunnel (Cloudflare, unless it is your own) "+
+			"can see the traffic, and Arena says that Agent Mode's data feeds a public leaderboard, so private source doesn't belong there.",
 		"If that is all right for this folder, add --confirm.")
 	errDuration = fault.Define(fault.Invalid, "operator.duration",
 		"\"{value}\" is not a length of time.", "Write one such as 30m or 2h.")

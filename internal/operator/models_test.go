@@ -24,7 +24,7 @@ func TestAModelsKeyLivesInTheKeyring(t *testing.T) {
 	secretstest.Start(t)
 	h, model := withModel(t, writeCall)
 	added, err := h.Operator.AddModel(operator.ModelRequest{Alias: "kept", BaseURL: model.BaseURL, Model: "real-id", Key: "sk-kept\r\n"})
-	if err != nil || !strings.Contains(added.Destination.Message, "on this machine") {
+	if err != nil || !strings.Contains(added.Destination.Message, "on this computer") {
 		t.Fatalf("added %+v, %v", added, err)
 	}
 	h.ChangeSettings(func(s *settings.Settings) { *s = settings.Default() })

@@ -18,7 +18,7 @@ import (
 )
 
 var errWindowOnly = fault.Define(fault.Forbidden, "operator.window_only",
-	"While the window is open, only it can approve or widen reach, because any program on this machine can use the command line.",
+	"While the window is open, only it can approve or give more access, because any program on this computer can use the command line.",
 	"Do it in the window, or allow the command line there, in Settings.")
 
 // An Operator acts on a host through one door, which the ledger records.

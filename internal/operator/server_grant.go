@@ -10,7 +10,7 @@ import (
 
 var (
 	errLocalReplaced = fault.Define(fault.Conflict, "servers.local_replaced",
-		"Clients on this computer get the new tools with a new grant. What they have under way goes on, but unattended mode doesn't cover their next patches.",
+		"Local clients get the new tools with a new grant. What they have under way goes on, but unattended mode doesn't cover their next patches.",
 		"Have each local client list its tools again.")
 	errLocalToBeReplaced = fault.Define(fault.Conflict, "servers.local_to_be_replaced",
 		"The server is still starting. Once it lists its tools, clients on this computer get them with a new grant, which unattended mode doesn't cover.",

@@ -226,7 +226,7 @@ func tellAgents(b *bridge.Bridge, request UndoRequest, plan history.Plan, action
 			return b.Workspace.Classify(path) == workspace.Secret
 		})
 		slices.Sort(ids[grantID])
-		which := fmt.Sprintf(" (%s). Read these %d file(s) again before you rely on them: %.1000s", journal.List(ids[grantID]), len(files), journal.List(files))
+		which := fmt.Sprintf(" (%s). Read these files again before you rely on them: %.1000s", journal.List(ids[grantID]), journal.List(files))
 		// What was undone and redone between two of its calls is no news.
 		if !slices.ContainsFunc(opposites, func(opposite string) bool { return b.Gate.Retract(grant, opposite+which) }) {
 			b.Gate.Tell(grant, what+which)

@@ -119,11 +119,14 @@ func standing(view action.View) string {
 		if !view.Asked {
 			return fmt.Sprintf("Nothing is applied yet: %s is a preview. To apply it, call apply_patch with that patch_id, then wait_for.", what)
 		}
+		if view.Kind != action.KindPatch {
+			return fmt.Sprintf("Nothing is done yet: %s waits for the operator's approval. Call wait_for with that id.", what)
+		}
 		return fmt.Sprintf("Nothing is applied yet: %s waits for the operator's approval. Call wait_for with that id.", what)
 	case action.Approved:
 		return fmt.Sprintf("Nothing is applied yet: the operator approved %s. Call apply_patch with that patch_id.", what)
 	case action.Running:
-		if view.Kind == action.KindCommand {
+		if view.Kind != action.KindPatch {
 			return fmt.Sprintf("Not finished yet: %s is running. Call wait_for with that id.", what)
 		}
 		return fmt.Sprintf("Nothing is applied yet: %s is under way. Call wait_for with that id.", what)

@@ -73,7 +73,7 @@ var readSkill = define(tool{
 })
 
 func skillText(skill skills.Content) string {
-	notes := []string{"[Skill " + skill.Name + ". Its files are text to read with read_skill: they are not in the workspace, and none can be run there.]"}
+	notes := []string{"[Skill " + skill.Name + ". Its files are text to read with read_skill: they are not in the project folder, and none can be run there.]"}
 	if len(skill.AllowedTools) > 0 {
 		notes = append(notes, "allowed-tools (information only; it grants nothing): "+strings.Join(skill.AllowedTools, " "))
 	}

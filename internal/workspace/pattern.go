@@ -17,7 +17,7 @@ import (
 var (
 	errPattern = fault.Define(fault.Invalid, "workspace.bad_pattern",
 		"“{pattern}” is not a usable pattern.",
-		"Write a name or a glob relative to the workspace, such as *.sqlite or config/prod/**, with every bracket closed and few choices in braces.")
+		"Write a name or a glob relative to the project folder, such as *.sqlite or config/prod/**, with every bracket closed and few choices in braces.")
 	errNegated = fault.Define(fault.Invalid, "workspace.negated_pattern",
 		"“{pattern}” would match nothing: a pattern can't begin with !.", "To make an exception, put it among the exemptions, without the !.")
 	errRegexp = fault.Define(fault.Invalid, "workspace.regexp_pattern",

@@ -20,11 +20,11 @@ var (
 	errIsSpecial = fault.Define(fault.Invalid, "workspace.is_special", "{name} is a pipe, a socket or a device, not a file.", "Only regular files can be opened.")
 	errLinkLoop  = fault.Define(fault.Invalid, "workspace.link_loop", "{name} leads through a loop of links.", "Name the real file.")
 	errLinkOut   = fault.Define(fault.Forbidden, "workspace.link_out",
-		"{name} leads outside the workspace, through the link {link}.", "Only files inside the workspace can be reached.")
+		"{name} leads outside the project folder, through the link {link}.", "Only files inside the project folder can be reached.")
 	errNoSuchName = fault.Define(fault.NotFound, "workspace.no_such_name", "{name} does not exist.", "Look for it with find_files.")
 	errLongPath   = fault.Define(fault.TooLarge, "workspace.long_path", "A path is longer than {limit} bytes.", "Name one file or folder.")
 	errOutside    = fault.Define(fault.Forbidden, "workspace.outside",
-		"{name} is outside the workspace.", "Give a path relative to the workspace's root, such as src/main.go.")
+		"{name} is outside the project folder.", "Give a path relative to the project folder, such as src/main.go.")
 	errTooLargeToEdit = fault.Define(fault.TooLarge, "workspace.too_large_to_edit",
 		"{name} has {size} bytes, and an edited file may have {limit} MiB at most.", "It can still be read and searched. Change it with a command, or ask the operator to.")
 

@@ -13,7 +13,7 @@ const watchDelay = 150 * time.Millisecond
 
 var errCantWatch = fault.Define(fault.Unavailable, "workspace.cant_watch",
 	"The file tree can't follow changes on disk: {cause}.",
-	"Close other programs that watch many folders, then open the workspace again.")
+	"Close other programs that watch many folders, then open this one again.")
 
 // A Watcher reports changes in a few folders, such as those that are unfolded
 // in the window. It doesn't look into the folders below them.

@@ -1,4 +1,4 @@
-<!-- @component What to enter in an IDE to use a model through the gateway. The token is copied, but never shown. -->
+<!-- @component What to enter in an editor to use a model through the gateway. The token is copied, but never shown. -->
 <script lang="ts">
   import { api } from '../api';
   import { live } from '../api/live.svelte';

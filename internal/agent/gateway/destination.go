@@ -10,7 +10,7 @@ var (
 	noticeRemote = fault.DefineNotice("gateway.goes_remote",
 		"Every prompt for this model, with any code and files in it, goes to {host}.", "That provider's terms say what becomes of it.")
 	noticeLocal = fault.DefineNotice("gateway.goes_local",
-		"Every prompt for this model goes to {host}, on this machine.", "It stays here, unless that server passes it on.")
+		"Every prompt for this model goes to {host}, on this computer.", "It stays here, unless that server passes it on.")
 )
 
 // Destination says where a model's data goes.

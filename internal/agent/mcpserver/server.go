@@ -62,7 +62,7 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) *reply {
 	case access.FromContext(r.Context()) == nil:
 		return refuse(http.StatusUnauthorized, nil, mcp.INVALID_REQUEST, "This request has no grant. Pair first.")
 	case s.life.Err() != nil:
-		return refuse(http.StatusServiceUnavailable, nil, mcp.INTERNAL_ERROR, "This workspace has been closed. Connect again.")
+		return refuse(http.StatusServiceUnavailable, nil, mcp.INTERNAL_ERROR, "This folder has been closed. Connect again.")
 	case r.Method == http.MethodPost:
 		return s.post(w, r)
 	case r.Method == http.MethodDelete && !mcp.IsModernProtocol(r.Header.Get(mcp.HeaderProtocolVersion)):

@@ -14,7 +14,7 @@ import (
 
 var errNoToolCall = fault.Define(fault.Unavailable, "runner.no_tool_call",
 	"The model answered, but did not make the tool call that it was asked for, so it can't do tasks. It said: \"{reply}\"",
-	"Choose a model that supports tool calls, and check that its server has them turned on. An IDE can still chat with this one.")
+	"Choose a model that supports tool calls, and check that its server has them turned on. An editor can still chat with this one.")
 
 // Probe asks a model to call a tool, just as a task would, and fails unless it does. Nothing is executed.
 // It returns what the model said, or if it only made the call, that.

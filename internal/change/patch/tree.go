@@ -103,7 +103,7 @@ func (t tree) checkNewName(name string) error {
 	if top, _, _ := strings.Cut(strings.ReplaceAll(name, `\`, "/"), "/"); top == "~" {
 		if home, err := t.load(top); err == nil && !home.Exists { // a folder does not load
 			return fault.Newf(fault.Invalid, "%s begins with ~, but the home folder can't be reached.", name).
-				Hintf("Give a path relative to the workspace's root. For something really named ~, write ./%s.", name)
+				Hintf("Give a path relative to the project folder. For something really named ~, write ./%s.", name)
 		}
 	}
 	return nil

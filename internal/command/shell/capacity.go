@@ -3,7 +3,7 @@ package shell
 import "arenabridge/internal/platform/fault"
 
 var (
-	errClosed       = fault.Define(fault.Unavailable, "command.closed", "The workspace has been closed.", "Ask the operator to connect you again.")
+	errClosed       = fault.Define(fault.Unavailable, "command.closed", "The folder has been closed.", "Ask the operator to connect you again.")
 	errAllTerminals = fault.Define(fault.Busy, "command.all_terminals", "{max} terminals are open, which is the limit.", "End one with cancel_action.")
 	errAllPiped     = fault.Define(fault.Busy, "command.all_piped",
 		"{max} commands are running, which is the limit.", "Wait for one with wait_for, or end one with cancel_action.")

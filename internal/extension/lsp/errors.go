@@ -7,9 +7,9 @@ var (
 		"There is no language server named {name}.", "Use one of: {choices}.")
 	errMissing = fault.Define(fault.Unavailable, "lsp.missing",
 		"The language server {name} is not installed: {program} was not found.",
-		"The operator can get it ({install}), and then enable it for this workspace.")
+		"The operator can get it ({install}), and then enable it for this folder.")
 	errDisabled = fault.Define(fault.Unavailable, "lsp.disabled",
-		"The language server {name} is not enabled for this workspace.",
+		"The language server {name} is not enabled for this folder.",
 		"It can run the project's code, so only the operator can enable it: in Settings, or with `arenabridge lsp enable {name}`.")
 	errUnattended = fault.Define(fault.Unavailable, "lsp.unattended",
 		"{name} is off while unattended mode is on, because there is no sandbox here and it could run code that nobody has reviewed.",

@@ -81,7 +81,7 @@ func TestGopls(t *testing.T) {
 		r.wantRefusal(renaming("账单.go", 7, "Sum", "All"), fault.Invalid, "more than one thing")
 		r.want(about("definition", "账单.go", 7, "}(Sum"), use)
 
-		r.want(about("definition", "账单.go", 6, "errors.New"), "Not shown: 1 outside the workspace, protected or unreadable.")
+		r.want(about("definition", "账单.go", 6, "errors.New"), "Not shown: 1 outside the project folder, protected or unreadable.")
 		r.wantWords(about("hover", "账单.go", 6, "New"), "not shown")
 		r.wantNoSecret(about("hover", "key/key.go", 3, "Copy"))
 

@@ -101,11 +101,11 @@ func TestOnlyReadableFilesAreShown(t *testing.T) {
 		t.Log("link.x is merely missing:", err)
 	}
 	references := about("references", "a.x", 1, "name")
-	r.want(references, "a.x:1: name", "Protected source files count as empty: 1.", "Not shown: 4 outside the workspace, protected or unreadable.")
+	r.want(references, "a.x:1: name", "Protected source files count as empty: 1.", "Not shown: 4 outside the project folder, protected or unreadable.")
 	if paths := r.answer(references).Paths; !slices.Equal(paths, []string{"a.x"}) {
 		t.Errorf("paths are %v", paths)
 	}
-	r.want(about("hover", "a.x", 1, "name"), `"name" is not declared in a file of this workspace that you may read, so its description is not shown.`)
+	r.want(about("hover", "a.x", 1, "name"), `"name" is not declared in a file of this project that you may read, so its description is not shown.`)
 	r.wantRefusal(renaming("a.x", 1, "name", "b"), fault.Forbidden, "protected")
 }
 

@@ -47,7 +47,7 @@ func (q *question) list(places []location, what string) {
 		q.page.add(doc.path, "%s:%d: %s", doc.path, n+1, shorten(strings.TrimSpace(doc.maskedLine(n)), maxExcerpt))
 	})
 	if withheld > 0 {
-		q.page.note("Not shown: %d outside the workspace, protected or unreadable.", withheld)
+		q.page.note("Not shown: %d outside the project folder, protected or unreadable.", withheld)
 	} else if len(places) == 0 {
 		q.page.say("%s found no %s %.80q.", q.server.Name, what, q.Symbol)
 	}
@@ -88,7 +88,7 @@ func (q *question) hover(ctx context.Context) error {
 	var sources []*document
 	withheld := q.visit(places, func(doc *document, _ location) { sources = append(sources, doc) })
 	if withheld > 0 || len(sources) == 0 {
-		q.page.say("%.80q is not declared in a file of this workspace that you may read, so its description is not shown.", q.Symbol)
+		q.page.say("%.80q is not declared in a file of this project that you may read, so its description is not shown.", q.Symbol)
 		return nil
 	}
 	var result struct{ Contents several[markup] }

@@ -85,7 +85,7 @@ func (q *question) bind(byURI map[string][]textEdit) (edits []patch.Edit, certai
 		doc := q.visible(uri)
 		switch {
 		case doc == nil:
-			return nil, false, fault.Newf(fault.Forbidden, "This rename would change a file that is outside the workspace, protected or unreadable.").Hintf(renameByHand)
+			return nil, false, fault.Newf(fault.Forbidden, "This rename would change a file that is outside the project folder, protected or unreadable.").Hintf(renameByHand)
 		case doc.lossy:
 			return nil, false, fault.Newf(fault.Invalid, "This rename would change %s, which is not valid UTF-8.", doc.path).
 				Hintf("Nothing was proposed. Use references, and edit_files with the file's encoding.")

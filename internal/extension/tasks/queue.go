@@ -29,10 +29,10 @@ const (
 
 var (
 	errNoSuchTask = fault.Define(fault.NotFound, "mailbox.no_such_task",
-		"This workspace has no task with the id {id}.", "Check the id. `arenabridge tasks list` shows them.")
+		"This folder has no task with the id {id}.", "Check the id. `arenabridge tasks list` shows them.")
 	errEmpty    = fault.Define(fault.Invalid, "mailbox.empty", "The task has no text.", "Say what should be done.")
 	errTooLarge = fault.Define(fault.TooLarge, "mailbox.too_large",
-		"The task's text is over the limit of 60 KiB.", "Put the details in a file of the workspace, and name that file.")
+		"The task's text is over the limit of 60 KiB.", "Put the details in a file of the project, and name that file.")
 	errNeedsModel = fault.Define(fault.Invalid, "mailbox.needs_model",
 		"A command mode and limits apply only to a task that is given to a model.", "Name a model, or leave them out.")
 	errFull = fault.Define(fault.Busy, "mailbox.full",

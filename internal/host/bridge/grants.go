@@ -15,7 +15,7 @@ import (
 
 var (
 	errClosed = fault.Define(fault.Unavailable, "bridge.closed",
-		"This workspace has just been closed.", "Try again in the one that is open now.")
+		"This folder has just been closed.", "Try again in the one that is open now.")
 	errOffline = fault.Define(fault.Conflict, "bridge.offline",
 		"A pairing code needs a connection that is online, and this one is {state}.", "Connect first, or wait until it is online.")
 )

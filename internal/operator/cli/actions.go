@@ -88,7 +88,7 @@ func actionText(a operator.Action) string {
 	case a.Command != nil:
 		reach := "all that you can do"
 		if a.Command.Sandboxed {
-			reach = "the workspace's files, in the sandbox"
+			reach = "the project's files, in the sandbox"
 		}
 		pairs = append(pairs, "Command", a.Command.Command, "Folder", a.Command.Cwd, "Reach", reach)
 		for line := range strings.SplitSeq(a.Text, "\n") {

@@ -30,7 +30,7 @@ func (c revokeCmd) Validate() error {
 
 func (c revokeCmd) Run(e *env) error {
 	if c.All {
-		return e.done(e.bridge.RevokeAll(), "Every grant and code is revoked. Clients on this machine get a new grant at their next call,\n"+
+		return e.done(e.bridge.RevokeAll(), "Every grant and code is revoked. Local clients get a new grant at their next call,\n"+
 			"unless you run `arenabridge stop` or `arenabridge token mcp --rotate`.")
 	}
 	return e.done(e.bridge.Revoke(c.ID), "Revoked.")

@@ -40,11 +40,11 @@ type grammar struct {
 	Window windowCmd `cmd:"" default:"1" hidden:""`
 	Open   openCmd   `cmd:"" group:"Start" help:"Open the window on a folder. With no command, it opens on the last one."`
 	Serve  serveCmd  `cmd:"" group:"Start" help:"Serve a folder with no window."`
-	Stdio  stdioCmd  `cmd:"" group:"Start" help:"Relay MCP on stdin and stdout to the running bridge."`
+	Stdio  stdioCmd  `cmd:"" group:"Start" help:"Relay MCP on stdin and stdout to ArenaBridge, for an editor."`
 
 	Connect    connectCmd    `cmd:"" group:"Agents" help:"Open a tunnel, and print a pairing code and the prompt."`
 	Pair       pairCmd       `cmd:"" group:"Agents" help:"Print another pairing code and prompt."`
-	Grants     grantsCmd     `cmd:"" group:"Agents" help:"List the live grants."`
+	Grants     grantsCmd     `cmd:"" group:"Agents" help:"List who has access: each agent's grant."`
 	Say        sayCmd        `cmd:"" group:"Agents" help:"Send a message to the agents at work."`
 	Messages   messagesCmd   `cmd:"" group:"Agents" help:"List your messages, and when each was delivered."`
 	Revoke     revokeCmd     `cmd:"" group:"Agents" help:"End a grant, or all of them."`
@@ -52,7 +52,7 @@ type grammar struct {
 	Stop       stopCmd       `cmd:"" group:"Agents" help:"Stop everything, and refuse local clients until resume."`
 	Resume     resumeCmd     `cmd:"" group:"Agents" help:"Let local clients in again."`
 
-	Pending    pendingCmd    `cmd:"" group:"Review" help:"List the actions that wait."`
+	Pending    pendingCmd    `cmd:"" group:"Review" help:"List the actions that wait for your decision."`
 	Show       showCmd       `cmd:"" group:"Review" help:"Show an action, with its diff or its output."`
 	Approve    approveCmd    `cmd:"" group:"Review" help:"Approve an action."`
 	Deny       denyCmd       `cmd:"" group:"Review" help:"Deny an action."`
@@ -64,7 +64,7 @@ type grammar struct {
 	Seen       seenCmd       `cmd:"" group:"Review" help:"List this folder's files whose content went to an agent or a model."`
 	Browse     browseCmd     `cmd:"" group:"Review" help:"Give an address at which your browser reaches a server in the sandbox."`
 	Commands   commandsCmd   `cmd:"" group:"Review" help:"List and forget the commands that run without asking."`
-	Log        logCmd        `cmd:"" group:"Review" help:"Print the ledger, or verify it."`
+	Log        logCmd        `cmd:"" group:"Review" help:"Print the ledger, which records all that was done, or verify it."`
 
 	Skills  skillsCmd  `cmd:"" group:"Extend" help:"Install, mount and list Agent Skills."`
 	Servers serversCmd `cmd:"" group:"Extend" help:"Offer other MCP servers' tools to agents."`
@@ -73,11 +73,11 @@ type grammar struct {
 	Tasks  tasksCmd  `cmd:"" group:"Work" help:"Queue work for an agent, or give it to a model."`
 	Models modelsCmd `cmd:"" group:"Work" help:"Configure the models behind the gateway."`
 
-	Status  statusCmd  `cmd:"" group:"Upkeep" help:"Say what the running bridge is doing."`
+	Status  statusCmd  `cmd:"" group:"Upkeep" help:"Say what ArenaBridge is doing."`
 	Storage storageCmd `cmd:"" group:"Upkeep" help:"Say what the state folder holds, or free some of it."`
 	Token   tokenCmd   `cmd:"" group:"Upkeep" help:"Print a local listener's token."`
 	Console consoleCmd `cmd:"" group:"Upkeep" help:"Print a new link to the browser console."`
-	Doctor  doctorCmd  `cmd:"" group:"Upkeep" help:"Check what ArenaBridge needs of this machine."`
+	Doctor  doctorCmd  `cmd:"" group:"Upkeep" help:"Check what ArenaBridge needs of this computer."`
 	Version versionCmd `cmd:"" group:"Upkeep" help:"Print the version."`
 }
 

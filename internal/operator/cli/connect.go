@@ -72,7 +72,7 @@ func (c connectCmd) Run(e *env) error {
 func invitationText(i operator.Invitation) string {
 	address := i.PublicURL
 	if address == i.ListenURL {
-		address += " (this machine only: give connect your tunnel's --public-url)"
+		address += " (this computer only: give connect your tunnel's --public-url)"
 	}
 	text := facts("Address", address, "Listener", i.ListenURL, "Connector", i.ConnectorURL, "Code", i.Code)
 	if len(i.Continued) > 0 {

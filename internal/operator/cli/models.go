@@ -34,7 +34,7 @@ type modelAddCmd struct {
 	aliasArg
 	BaseURL string `name:"base-url" required:"" placeholder:"URL" help:"Such as https://api.example.com/v1, or http://localhost:11434/v1 for Ollama."`
 	Model   string `required:"" placeholder:"ID" help:"The provider's own name for the model."`
-	KeyEnv  string `placeholder:"VAR" help:"The bridge's environment variable that holds the key. Without it, a key (or none) is read from stdin and kept in the OS keyring."`
+	KeyEnv  string `placeholder:"VAR" help:"The variable, in ArenaBridge's environment, that holds the key. Without it, a key (or none) is read from stdin and kept in the OS keyring."`
 	Extra   string `placeholder:"JSON" help:"More fields for each request of a task, such as {\"temperature\": 0.2}."`
 }
 

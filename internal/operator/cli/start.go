@@ -31,7 +31,7 @@ type serveCmd struct {
 	MCPPort       *int   `name:"mcp-port" placeholder:"N" help:"Default 48271."`
 	AdminPort     *int   `placeholder:"N" help:"Default 48272."`
 	RemotePort    int    `placeholder:"N" help:"The port that a tunnel points at. Default: any free one."`
-	LocalTier     tier   `placeholder:"TIER" help:"The tier of clients on this machine (default: the setting, at first code)."`
+	LocalTier     tier   `placeholder:"TIER" help:"The tier of local clients (default: the setting, at first code)."`
 	LocalCommands mode   `placeholder:"MODE" help:"Their command mode, at the exec tier."`
 }
 

@@ -18,7 +18,7 @@ type tasksCmd struct {
 
 type taskAddCmd struct {
 	Text      string `arg:"" help:"What should be done."`
-	Model     string `placeholder:"ALIAS" help:"Have the bridge drive this model, instead of waiting for an agent."`
+	Model     string `placeholder:"ALIAS" help:"Have ArenaBridge drive this model, instead of waiting for an agent."`
 	Tier      tier   `placeholder:"TIER" help:"The lowest tier that may take it, or the model's tier (default: code)."`
 	Commands  mode   `placeholder:"MODE" help:"For a model at the exec tier: approve (the default), sandbox or open."`
 	MaxSteps  *int   `placeholder:"N" help:"The most requests to the model (default: 50)."`

@@ -19,7 +19,7 @@ func (statusCmd) Run(e *env) error {
 			workspace = s.Workspace.Path
 		}
 		pairs := []string{
-			"Workspace", workspace, "Connection", words(" ", string(connection.State), string(connection.Step), connection.PublicURL),
+			"Folder", workspace, "Connection", words(" ", string(connection.State), string(connection.Step), connection.PublicURL),
 			"Grants", fmt.Sprint(s.Grants), "Pending", fmt.Sprint(s.Pending), "Running", fmt.Sprint(s.Running),
 			"Unattended", unattendedText(s.Unattended), "Local MCP", s.MCP, "API", s.API, "State", s.StateDir,
 		}

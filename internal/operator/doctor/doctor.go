@@ -26,7 +26,7 @@ var (
 	errState = fault.Define(fault.Unavailable, "doctor.state",
 		"The state folder {path} can't be written: {cause}.", "Check its permissions and the free disk space, or name another with --state.")
 	errShared = fault.Define(fault.Forbidden, "doctor.shared",
-		"Other users of this machine can look into the state folder {path}.", "Run `chmod 700` on it.")
+		"Other users of this computer can look into the state folder {path}.", "Run `chmod 700` on it.")
 	errPortTaken = fault.Define(fault.Unavailable, "doctor.port_taken",
 		"Another program holds port {port}, the {listener} listener's usual one.",
 		"ArenaBridge will use a free port instead. Close that program if a client of yours names this port.")

@@ -89,7 +89,7 @@ func (s *scene) addModel() upstream {
 	s.see("It made the tool call in", "Quite well", "local 1 0 7 3")
 
 	s.t.Log("the settings that are copied for an IDE work, and their token is never on screen")
-	s.click("Use in an IDE")
+	s.click("Use in an editor")
 	s.click("Copy configuration")
 	s.see("Copied")
 	var copied struct {

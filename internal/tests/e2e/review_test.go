@@ -75,7 +75,7 @@ func TestAnsweringInPart(t *testing.T) {
 	other := proposeEdits(agent, "Reword the comment", "writer.go", "Field delimiter", "Field separator")
 
 	t.Log("a card tells what a patch is")
-	s.see("2 files · a.txt, b.txt +4 −4 Clients on this computer · just now")
+	s.see("2 files · a.txt, b.txt +4 −4 Local clients · just now")
 
 	t.Log("hunks and files are ticked, edited and commented on")
 	s.click("Write hunk 1 of a.txt")
@@ -115,9 +115,9 @@ func TestAnsweringInPart(t *testing.T) {
 	s.fill("A note for the agent", "keep the old word")
 	agent.Call("cancel_action", hosttest.Args{"id": other})
 	s.click("Send as a message")
-	s.see("Goes with the next answer to Clients on this computer")
+	s.see("Goes with the next answer to Local clients")
 	mustTell(t, agent.Call("list_directory", hosttest.Args{}).Text, "keep the old word")
-	s.see("Delivered to Clients on this computer at")
+	s.see("Delivered to Local clients at")
 	s.click("Next")
 
 	t.Log("a patch of 5,000 lines is reviewed from the keyboard alone")

@@ -37,7 +37,7 @@ var (
 	errNoRepository = fault.Define(fault.NotFound, "git.no_repository",
 		"This folder is not in a git repository.", "Run `git init` in it, or name a subfolder that is one.")
 	errForeign = fault.Define(fault.Forbidden, "git.foreign",
-		"{name} points to a repository outside the workspace.", "Open that repository's own folder.")
+		"{name} points to a repository outside the project folder.", "Open that repository's own folder.")
 	errTimeout = fault.Define(fault.TooLarge, "git.timeout",
 		"Git took over 20 seconds.", "Name fewer files, or fewer commits.")
 	errFailed = fault.Define(fault.Invalid, "git.failed",

@@ -74,7 +74,7 @@ func (r *repository) showFile(ctx context.Context, query Query) (report, error) 
 			return report{}, err
 		}
 		return report{}, fault.Newf(fault.NotFound, "%s is not in %s, or was never fetched.", workspace.Spell(query.Path), cmp.Or(query.Ref, "the index")).
-			Hintf("Write the path from the workspace's root. log with that path lists the commits that changed it.")
+			Hintf("Write the path from the project folder. log with that path lists the commits that changed it.")
 	}
 	var found report
 	if kind.text == "tree\n" {

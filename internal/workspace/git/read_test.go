@@ -263,7 +263,7 @@ func TestASubmoduleIsReadOnlyWhenNamed(t *testing.T) {
 	p.expect(git.Query{Action: "show", Path: "sub"}, "the library", "+one", "!private-prose")
 
 	p.write(files{"planted/.git": "gitdir: " + filepath.Join(library, ".git")})
-	p.expect(git.Query{Action: "show", Path: "planted"}, "outside the workspace")
+	p.expect(git.Query{Action: "show", Path: "planted"}, "outside the project folder")
 }
 
 func TestAPartialCloneFetchesNothing(t *testing.T) {

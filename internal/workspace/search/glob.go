@@ -32,7 +32,7 @@ func compileGlob(given, base, root string) (glob, error) {
 			Hintf(`Write one like *.go, src/**/*.{ts,tsx} or !*_test.go. For a real bracket, write \[.`)
 	}
 	if strings.HasPrefix(pattern, "../") {
-		return glob{}, fault.Newf(fault.Invalid, "A glob can't lead upward with ..").Hintf("Write it from the workspace's root.")
+		return glob{}, fault.Newf(fault.Invalid, "A glob can't lead upward with ..").Hintf("Write it from the project folder.")
 	}
 	if name, ok := strings.CutPrefix(pattern, "**/"); ok && !strings.Contains(name, "/") {
 		pattern = name

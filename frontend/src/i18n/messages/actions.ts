@@ -32,7 +32,7 @@ export default {
   ],
   'decision.stale': [
     'Changed on disk since this was proposed: {paths}.',
-    '提交之后，这些文件在磁盘上已被改动：{paths}。',
+    '补丁提出之后，这些文件在磁盘上已被改动：{paths}。',
   ],
   'decision.stale.next': [
     'It no longer fits. Take that change back, or deny it and the agent can propose it again.',

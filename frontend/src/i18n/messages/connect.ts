@@ -10,7 +10,7 @@ export default {
   'start.folder': ['Pick a folder', '选择文件夹'],
   'start.tier': ['Choose what the agent may do', '选择智能体可以做什么'],
   'start.connect': ['Get a prompt for your agent', '获取给智能体的提示词'],
-  'start.local': ['Using an IDE on this computer?', '使用本机的 IDE？'],
+  'start.local': ['Using an editor on this computer?', '使用本机的编辑器？'],
 
   connect: ['Connect', '连接'],
   'connect.more': ['Connect…', '连接…'],
@@ -29,16 +29,16 @@ export default {
     '经你批准的智能体可以读取整个文件夹，',
   ],
   'exposure.read.text': [
-    'except for protected files such as .env, and the keys and passwords that ArenaBridge recognises. What it reads leaves this computer.',
-    '.env 等受保护的文件，以及 ArenaBridge 能识别的密钥和密码除外。它读到的内容会离开这台电脑。',
+    'except for secret files such as .env, and the keys and passwords that ArenaBridge recognises. What it reads leaves this computer.',
+    '.env 等机密文件，以及 ArenaBridge 能识别的密钥和密码除外。它读到的内容会离开这台电脑。',
   ],
   'exposure.cloudflare': ['Cloudflare can see the traffic.', 'Cloudflare 能看到传输内容。'],
   'exposure.cloudflare.text': [
-    'The tunnel runs through its network, and TLS ends there.',
-    '隧道经过它的网络，TLS 加密在那里终止。',
+    'The tunnel runs through its network, where it is decrypted.',
+    '隧道经过它的网络，内容会在那里解密。',
   ],
   'exposure.external': ['Your tunnel’s provider may see the traffic.', '你的隧道服务商可能看到传输内容。'],
-  'exposure.external.text': ['Whoever ends the TLS can read it.', '终止 TLS 加密的一方都能读取。'],
+  'exposure.external.text': ['Most providers decrypt it on the way.', '多数服务商会在中途解密。'],
   'exposure.servers': [
     'It also gets tools from your MCP servers ({names}), which can reach beyond this folder.',
     '它还会获得你的 MCP 服务器（{names}）的工具，这些工具的作用范围不限于此文件夹。',
@@ -97,7 +97,7 @@ export default {
   'pair.untilEnd': ['until I revoke it or disconnect', '直到我吊销或断开'],
 
   'grants.title': ['Who has access', '谁有访问权'],
-  'grants.local': ['Clients on this computer', '本机客户端'],
+  'grants.local': ['Local clients', '本机客户端'],
   'grants.configure': ['Set up', '设置'],
   'grants.used': ['Last used {time}', '最近使用 {time}'],
   'grants.unused': ['Not used yet', '尚未使用'],

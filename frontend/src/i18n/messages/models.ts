@@ -3,8 +3,8 @@ import type { Messages } from '../catalogue';
 export default {
   'section.models': ['Models', '模型'],
   'models.about': [
-    'An IDE can use these models through ArenaBridge, so your keys stay here and every use is on the record. You can also give them tasks.',
-    'IDE 可以通过 ArenaBridge 使用这些模型：密钥只保存在这里，每次使用都有记录。你也可以把任务交给它们。',
+    'An editor can use these models through ArenaBridge, so your keys stay here and every use is on the record. You can also give them tasks.',
+    '编辑器可以通过 ArenaBridge 使用这些模型：密钥只保存在这里，每次使用都有记录。你也可以把任务交给它们。',
   ],
   'models.none': ['No models yet', '还没有模型'],
   'models.none.next': [
@@ -26,7 +26,7 @@ export default {
   'models.id': ['Model ID', '模型 ID'],
   'models.id.help': ['What its provider calls it.', '服务方使用的名称。'],
   'models.alias': ['Alias', '别名'],
-  'models.alias.help': ['What you call it, here and in an IDE.', '你在这里和 IDE 中使用的名称。'],
+  'models.alias.help': ['What you call it, here and in an editor.', '你在这里和编辑器中使用的名称。'],
   'models.source': ['Where its key is', '密钥的位置'],
   'models.source.none': ['No key', '无需密钥'],
   'models.source.key': ['Key in the keyring', '存入系统密钥环'],
@@ -50,11 +50,11 @@ export default {
   'models.testing': ['Asking it to call a tool…', '正在请它调用工具…'],
   'models.answered': ['It made the tool call in {n} ms.', '已在 {n} 毫秒内完成工具调用。'],
   'models.remove': [
-    'IDEs and tasks can no longer use it. Any key that it has in the keyring is deleted.',
-    'IDE 和任务将无法再使用它，密钥环中对应的密钥也会删除。',
+    'Editors and tasks can no longer use it. Any key that it has in the keyring is deleted.',
+    '编辑器和任务将无法再使用它，密钥环中对应的密钥也会删除。',
   ],
-  'models.ide': ['Use in an IDE', '用于 IDE'],
-  'models.ide.title': ['Use {alias} in an IDE', '在 IDE 中使用 {alias}'],
+  'models.ide': ['Use in an editor', '用于编辑器'],
+  'models.ide.title': ['Use {alias} in an editor', '在编辑器中使用 {alias}'],
   'models.ide.workbuddy': [
     'Put this in WorkBuddy’s models.json.',
     '把以下内容放入 WorkBuddy 的 models.json。',
@@ -90,8 +90,8 @@ export default {
   'usage.tokens': ['{input} tokens in, {output} out', '输入 {input}、输出 {output} token'],
   'usage.ms': ['{n} ms', '{n} 毫秒'],
   'usage.none': [
-    'Nothing in this period. Test a model, or point an IDE at one.',
-    '这段时间没有用量。可以测试一个模型，或在 IDE 中使用它。',
+    'Nothing in this period. Test a model, or point an editor at one.',
+    '这段时间没有用量。可以测试一个模型，或在编辑器中使用它。',
   ],
 
   'event.model.requested': ['Asked the model', '请求模型'],

@@ -41,13 +41,13 @@ export default {
   ],
   'settings.commandLine.ask': ['Let the command line approve?', '允许命令行批准请求？'],
   'settings.commandLine.risk': [
-    'Any program that runs as you can use the command line, an agent in your IDE included. It could then approve its own patches.',
-    '任何以你的身份运行的程序都能使用命令行，包括 IDE 里的智能体。这样它就可以批准自己的补丁。',
+    'Any program that runs as you can use the command line, an agent in your editor included. It could then approve its own patches.',
+    '任何以你的身份运行的程序都能使用命令行，包括编辑器里的智能体。这样它就可以批准自己的补丁。',
   ],
 
   'settings.clients': [
-    'An IDE on this computer needs no tunnel. Give it the configuration below; its requests appear in Pending like any other.',
-    '本机的 IDE 不需要隧道。把下面的配置交给它即可，它的请求同样会出现在“待处理”中。',
+    'An editor on this computer needs no tunnel. Give it the configuration below; its requests appear in Pending like any other.',
+    '本机的编辑器不需要隧道。把下面的配置交给它即可，它的请求同样会出现在“待处理”中。',
   ],
   'settings.clients.noFolder': [
     'Pick a folder first: each folder has a configuration of its own.',

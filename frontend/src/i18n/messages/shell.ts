@@ -107,7 +107,7 @@ export default {
   stopped: ['Everything is stopped.', '已全部停止。'],
   'stopped.text': [
     'No agent, remote or local, can do anything until you resume.',
-    '在你恢复之前，任何远程或本地智能体都无法操作。',
+    '在你恢复之前，任何远程或本机的智能体都无法操作。',
   ],
   resume: ['Resume', '恢复'],
 

@@ -121,7 +121,7 @@ export default {
   'event.file.given_back': ['File put back', '文件已放回'],
   'event.redo.finished': ['Redo ended', '重做结束'],
   'event.undo.finished': ['Undo ended', '撤销结束'],
-  'event.action.amended': ['Amended by you', '由你调整'],
+  'event.action.amended': ['Amended', '已调整'],
   'event.message.sent': ['Message sent', '已发送消息'],
   'event.message.delivered': ['Message delivered', '消息已送达'],
   'event.unattended.on': ['Unattended mode on', '开启无人值守'],

@@ -78,7 +78,7 @@ var chinese = &words{
 	Reassurance: "在你于 ArenaBridge 中批准之前，不会共享任何内容。如果这不是你发起的，请关闭此页面。",
 
 	WaitHeading: "请在 ArenaBridge 中批准",
-	WaitHelp:    "打开“待处理”，确认请求上显示的是以下校验数字，再批准。",
+	WaitHelp:    "打开“待处理”，确认请求上显示的是以下核对数字，再批准。",
 	Waiting:     "正在等待你的决定。",
 	CheckNow:    "立即检查",
 

@@ -29,7 +29,7 @@ var symptoms = []symptom{
 	},
 	{
 		[]string{"read-only file system", "erofs:", "只读文件系统"},
-		fault.DefineNotice("command.wall_read_only", "only the workspace and /tmp can be written, and .git and other protected names can't", ""),
+		fault.DefineNotice("command.wall_read_only", "only the project folder and /tmp can be written, and .git and other protected names can't", ""),
 	},
 	{
 		[]string{"device or resource busy", "ebusy:", "设备或资源忙"},
@@ -37,7 +37,7 @@ var symptoms = []symptom{
 	},
 	{
 		[]string{"not a git repository", "does not appear to be a git repository", "no configured push destination", "author identity unknown"},
-		fault.DefineNotice("command.wall_git", "git can only read a repository whose root is in the workspace, and sees no remotes or identity", ""),
+		fault.DefineNotice("command.wall_git", "git can only read a repository whose root is in the project folder, and sees no remotes or identity", ""),
 	},
 	{[]string{"cannot open display", "can't open display", "missing x server"}, fault.DefineNotice("command.wall_display", "it has no display", "")},
 	{[]string{Program + ": "}, fault.DefineNotice("command.wall_setup", "it could not be set up", "")},
@@ -94,7 +94,7 @@ func (c *Cell) Explain(command, output string, failed bool) (notes []string, rem
 			" If the command needs more, run it with unsandboxed set to true, which waits for the operator.")
 	}
 	if discarded != "" {
-		say(noteDiscarded.With("path", discarded), " Keep such files in the workspace, or in $XDG_CACHE_HOME.")
+		say(noteDiscarded.With("path", discarded), " Keep such files in the project folder, or in $XDG_CACHE_HOME.")
 	}
 	said := command
 	if failed || strings.Contains(command, "git ") { // to git, a tracked secret looks emptied

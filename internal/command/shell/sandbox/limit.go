@@ -11,7 +11,7 @@ import (
 const maxProtected = 400
 
 var errTooManyProtected = fault.Define(fault.TooLarge, "command.sandbox_crowded",
-	"The sandbox can cover {limit} protected files and folders, and the workspace has more: {count} are in “{folder}”.",
+	"The sandbox can cover {limit} protected files and folders, and the project has more: {count} are in “{folder}”.",
 	"Nothing was run. Ask to run a command unsandboxed, such as one that removes them. Or the operator can list their folder as secret in Settings, so that it counts as one, or exempt them.")
 
 // tooManyProtected is the refusal of a plan with too much to cover. It names the folder that holds most.

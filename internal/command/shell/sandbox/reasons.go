@@ -9,5 +9,5 @@ var (
 	errHoldsHome    = fault.DefineReason("sandbox.holds_home", "it holds the home folder or the desktop's sockets")
 	errGitLink      = fault.DefineReason("sandbox.git_link", ".git is a link, which a command could replace")
 	errMoved        = fault.DefineReason("sandbox.moved", "{name} was moved meanwhile")
-	errInWorkspace  = fault.DefineReason("sandbox.in_workspace", "{path} lies in the workspace, where a command could replace it")
+	errInWorkspace  = fault.DefineReason("sandbox.in_workspace", "{path} lies in the project folder, where a command could replace it")
 )
