@@ -19,7 +19,7 @@ const referenceIntro = `# Tool reference
 
 <!-- Generated: go test ./internal/tools -run Reference -update -->
 
-An agent is offered only the tools of its tier. Paths are relative to the workspace. The
+An agent is offered only the tools of its tier. Paths are relative to the project folder. The
 [HTTP reference](http.md#tool-results) describes results, repeats and limits; [other MCP servers](servers.md) add tools
 named ` + "`SERVER__TOOL`" + `.
 `
