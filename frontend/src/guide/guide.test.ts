@@ -6,9 +6,18 @@ import { pageOf, pages, resolve } from './manual';
 import { anchorOf, find, parse, plainText } from './markdown';
 import { addressOf, topics } from './topics';
 
-const goSource = readdirSync('../internal', { recursive: true, encoding: 'utf8' })
-  .filter((name) => /(?<!_test)\.go$/.test(name))
-  .flatMap((name) => readFileSync(join('../internal', name), 'utf8').split('\n'));
+const linesOf = (folder: string) =>
+  readdirSync(join('../internal', folder), { recursive: true, encoding: 'utf8' })
+    .filter((name) => /(?<!_test)\.(go|py)$/.test(name))
+    .flatMap((name) => readFileSync(join('../internal', folder, name), 'utf8').split('\n'));
+
+const goSource = linesOf('.');
+/** What an agent is told, and passes on, is English in either language. */
+const toAgents = ['access', 'tools', 'agent/pairing/client'].flatMap(linesOf);
+
+/** Whether a message holds all parts of a quote, in which … stands for what varies. */
+const quotes = (quote: string, message: string) =>
+  quote.split('…').every((part) => message.includes(part.trim()));
 
 const languages = [
   { language: 'en', column: 0, errors: goSource },
@@ -30,13 +39,26 @@ describe.each(languages)('the guide in $language', ({ language, column, errors }
   });
 
   test('quotes only messages that exist', () => {
-    const said = [...labels, ...errors];
-    const exists = (quote: string) => {
-      const parts = quote.split('…').map((part) => part.trim());
-      return said.some((message) => parts.every((part) => message.includes(part)));
-    };
+    const said = [...labels, ...errors, ...toAgents];
+    const exists = (quote: string) => said.some((message) => quotes(quote, message));
     expect(texts('blockquote')).not.toEqual([]);
     expect(texts('blockquote').filter((quote) => !exists(quote))).toEqual([]);
+  });
+
+  test('quotes every way in which a connection can fail', () => {
+    // A key with no hint is only the cause within another's message.
+    const typingErrors = ['tunnel.bad_token', 'tunnel.bad_url', 'proxy.address'];
+    const failures = Object.keys(chineseErrors).filter(
+      (key) => /^(tunnel|proxy)\./.test(key) && chineseErrors[key]?.hint && !typingErrors.includes(key),
+    );
+    // In Go, a message stands on the line after its key.
+    const wording = (key: string) =>
+      language === 'zh'
+        ? chineseErrors[key]?.message
+        : goSource[goSource.findIndex((line) => line.includes(`"${key}",`)) + 1];
+    const quoted = texts('blockquote');
+    expect(failures).not.toEqual([]);
+    expect(failures.filter((key) => !quoted.some((quote) => quotes(quote, wording(key) ?? '')))).toEqual([]);
   });
 
   test('has the part that each view links to', () => {

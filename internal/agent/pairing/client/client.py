@@ -45,8 +45,8 @@ GONE_AFTER = 5  # signs that an address is gone; a tunnel that reconnects gives 
 
 BLOCKED = 'Tell the user: "My sandbox seems to block {host}, so I cannot reach your project." Look for no way round.'
 GONE = (
-    'Nothing is at {host} any more: the bridge was closed, or has a new address. Tell the user: "Please open '
-    'ArenaBridge and press Continue." If they give you a new address, run `move URL`.'
+    "Nothing is at {host} any more: the bridge was closed, or has a new address. "
+    'Tell the user: "Please open ArenaBridge and press Continue." If they give you a new address, run `move URL`.'
 )
 OFFLINE = 'Tell the user: "ArenaBridge does not answer at {host}. Please check that its window says Online."'
 QUOTE = "Put a whole command in one pair of quotes, as in `run 'ls -la'`, and `--` before text that starts with -."
