@@ -18,7 +18,7 @@ const maxSecretFiles = 2000
 func (w *Workspace) SecretFiles(ctx context.Context) ([]string, error) {
 	var mu sync.Mutex
 	var files, folders []string
-	err := w.Scan(ctx, WalkOptions{}, func(n Node) error {
+	err := w.Scan(ctx, WalkOptions{Listings: w.listings}, func(n Node) error {
 		if n.Class != Secret || n.Link || n.Special || n.ours || fold(n.Name) == ".git" {
 			return nil
 		}
