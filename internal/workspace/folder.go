@@ -73,12 +73,13 @@ type Node struct {
 	Entry
 	Entries int // how many a folder holds, if the walk enters it
 	parent  *folder
-	ours    bool // it is one of the policy's SecretPaths
-	matched bool // by the ignore rules, be it tracked or not
+	verdict *verdict // of a folder
+	ours    bool     // it is one of the policy's SecretPaths
+	matched bool     // by the ignore rules, be it tracked or not
 }
 
 func (f *folder) node(entry listed) Node {
-	n := Node{parent: f, ours: entry.ours, matched: entry.matched}
+	n := Node{parent: f, verdict: entry.verdict, ours: entry.ours, matched: entry.matched}
 	n.Name, n.Path, n.Class = entry.name, entry.path, entry.class
 	n.Dir, n.Link, n.Special = entry.kind == fs.ModeDir, entry.kind == fs.ModeSymlink, entry.kind == fs.ModeIrregular
 	n.Ignored = n.matched && !f.ignores.tracks(n.Path)
@@ -114,8 +115,7 @@ func (n Node) enter() (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	below := &folder{owner: n.parent.owner, file: file, path: n.Path, rules: n.parent.rules, ignores: n.parent.ignores, ignored: n.matched}
-	below.verdict = below.rules.child(n.parent.verdict, n.Name)
+	below := &folder{owner: n.parent.owner, file: file, path: n.Path, rules: n.parent.rules, verdict: *n.verdict, ignores: n.parent.ignores, ignored: n.matched}
 	if n.Ignored {
 		below.depth = n.parent.depth + 1
 	}

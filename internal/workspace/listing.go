@@ -12,7 +12,7 @@ import (
 const maxListingsBytes = 24 << 20 // Go's source tree takes under 2 MB
 
 // What a remembered listing, and each of its entries, costs besides its path.
-const listingBytes, listedBytes = 256, 64
+const listingBytes, listedBytes = 384, 72
 
 // A listing is a folder's entries. It never changes, so walks can share it.
 type listing struct {
@@ -27,6 +27,7 @@ type listing struct {
 type listed struct {
 	name, path string
 	class      Class
+	verdict    *verdict // of a folder, for judging its own entries
 	kind       fs.FileMode
 	ours       bool // it is one of the policy's SecretPaths
 	matched    bool // by the ignore rules, be it tracked or not
@@ -106,10 +107,14 @@ func (f *folder) judgeAll(ctx context.Context, l *listing, cache *Listings) []li
 
 func (f *folder) judge(name string, kind fs.FileMode) listed {
 	v, path := f.rules.child(f.verdict, name), join(f.path, name)
-	return listed{
+	entry := listed{
 		name: path[len(path)-len(name):], path: path, kind: kind, // the two share their bytes
 		class: v.class(), ours: v.fixed == Secret, matched: f.ignored || f.ignores.match(path, kind == fs.ModeDir),
 	}
+	if kind == fs.ModeDir {
+		entry.verdict = new(v)
+	}
+	return entry
 }
 
 // Listings remembers the folders that walks of one workspace have listed, and

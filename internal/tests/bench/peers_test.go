@@ -4,7 +4,6 @@ package bench
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"io"
 	"os/exec"
@@ -14,13 +13,13 @@ import (
 	"arenabridge/internal/host/hosttest"
 )
 
-// ripgrep runs rg on the files that we see, and returns how many lines it printed.
-func ripgrep(b *testing.B, dir string, arguments ...string) int {
+// ripgrep runs rg on the files that we see, and returns what it printed.
+func ripgrep(b *testing.B, dir string, arguments ...string) []byte {
 	command := exec.Command("rg", append([]string{"--no-config", "--hidden", "--no-require-git", "--no-ignore-global", "--no-ignore-parent"}, arguments...)...)
 	command.Dir = dir
 	out, err := command.Output()
 	hosttest.Check(b, err)
-	return bytes.Count(out, []byte("\n"))
+	return out
 }
 
 // A fileServer is @modelcontextprotocol/server-filesystem, which speaks on its standard streams.

@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"testing"
@@ -90,10 +91,28 @@ func raceAgain(b *testing.B, agent *hosttest.Agent, dir string, q query) (r race
 // lap lets ripgrep go first, because indexing follows our first search and would slow it.
 func (r *race) lap(b *testing.B, agent *hosttest.Agent, dir string, q query) {
 	var ours hosttest.Result
-	var theirs int
+	var theirs []byte
 	r.theirs.time(func() { theirs = ripgrep(b, dir, q.theirs...) })
 	r.ours.time(func() { ours = succeed(b, agent, q.tool, q.ours) })
-	if ours.Total == nil || *ours.Total != theirs {
-		b.Fatalf("%v: ripgrep found %d, and we said: %s", q.ours, theirs, ours.Text)
+	most := bytes.Count(theirs, []byte("\n"))
+	if ours.Total == nil || *ours.Total > most || *ours.Total < most && *ours.Total < most-linesOfKeys(theirs) {
+		b.Fatalf("%v: ripgrep found %d, and we said: …%s", q.ours, most, ours.Text[max(len(ours.Text)-600, 0):])
 	}
+}
+
+// linesOfKeys counts the lines of ripgrep's output that hold a long run of base64, as those of
+// Go's test keys do. The mask hides such keys, so we may find fewer of those lines, and of no others.
+func linesOfKeys(output []byte) (n int) {
+	const base64, long = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/", 60
+	for line := range bytes.Lines(output) {
+		for len(line) >= long {
+			rest := bytes.TrimLeft(line, base64)
+			if len(line)-len(rest) >= long {
+				n++
+				break
+			}
+			line = rest[min(1, len(rest)):]
+		}
+	}
+	return n
 }
