@@ -23,6 +23,8 @@ import (
 	"arenabridge/internal/platform/ledger"
 )
 
+const grants = 50
+
 func BenchmarkPressure(b *testing.B) {
 	s := serve(b, b.TempDir(), goSource(b, 1))
 	heading(fmt.Sprintf("One greedy grant among %d", grants))
@@ -107,7 +109,7 @@ func flood(ctx context.Context, agent *hosttest.Agent, busy *atomic.Int64) *sync
 // strangers measures what requests with no credential cost the remote listener.
 func strangers(b *testing.B) {
 	const stalled = 500
-	s := serve(b, b.TempDir(), project(b))
+	s := serve(b, b.TempDir(), b.TempDir())
 	remote := s.connect()
 	events := func() int64 { return operate[ledger.Verification](s, "VerifyLog", nil).Events }
 	eventsBefore, memoryBefore := events(), s.resident()

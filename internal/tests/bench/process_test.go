@@ -5,6 +5,7 @@ package bench
 import (
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -36,14 +37,32 @@ func (p process) handles() int {
 }
 
 // busy returns the processor time that it has used.
-func (p process) busy() time.Duration {
+func (p process) busy() time.Duration { return p.times(2) }
+
+// familyBusy adds the time of all its descendants, living or not.
+func (p process) familyBusy() time.Duration {
+	total := p.times(4)
+	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", p))
+	for _, thread := range threads {
+		for child := range strings.FieldsSeq(p.read("task/" + thread.Name() + "/children")) {
+			id, _ := strconv.Atoi(child)
+			total += process(id).familyBusy()
+		}
+	}
+	return total
+}
+
+// times adds up the first few of its user and system time, and those of its children that have ended.
+func (p process) times(count int) (total time.Duration) {
 	const tick, userField = 10 * time.Millisecond, 11
 	_, rest, _ := strings.Cut(p.read("stat"), ") ")
-	var user, system int64
-	if fields := strings.Fields(rest); len(fields) > userField+1 {
-		_, _ = fmt.Sscan(fields[userField]+" "+fields[userField+1], &user, &system)
+	if fields := strings.Fields(rest); len(fields) >= userField+count {
+		for _, field := range fields[userField : userField+count] {
+			ticks, _ := strconv.Atoi(field)
+			total += time.Duration(ticks) * tick
+		}
 	}
-	return time.Duration(user+system) * tick
+	return total
 }
 
 // settle waits for its background work to end.

@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
+	"os"
 	"slices"
 	"testing"
 	"text/tabwriter"
@@ -22,6 +23,10 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	if slices.Contains(os.Args, languageServerArg) {
+		serveLanguage()
+		return
+	}
 	http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = 100 // so that every agent keeps its connection
 	m.Run()
 	_ = table.Flush() // a buffer takes all
