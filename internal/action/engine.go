@@ -137,13 +137,17 @@ func (e *Engine) encode(p Proposal, kind Kind) (encoded encodedProposal, err err
 	if err != nil {
 		return encoded, err
 	}
-	covered := p.Covers
-	if covered == nil {
-		covered = slices.Concat(detail, []byte{0}, body)
+	digest := sha256.New()
+	digest.Write(append([]byte(kind), 0))
+	if p.Covers != nil {
+		digest.Write(p.Covers)
+	} else {
+		digest.Write(detail)
+		digest.Write([]byte{0})
+		digest.Write(body)
 	}
-	digest := sha256.Sum256(slices.Concat([]byte(kind), []byte{0}, covered))
 	p.Body = nil // the ledger will have it
-	encoded.Proposal, encoded.digest = p, hex.EncodeToString(digest[:])
+	encoded.Proposal, encoded.digest = p, hex.EncodeToString(digest.Sum(nil))
 	return encoded, nil
 }
 

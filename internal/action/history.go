@@ -31,6 +31,9 @@ func (e *Engine) BodySize(id string) (int64, error) { return e.store.ledger.Blob
 // Output returns an action's Outcome.Output, or nil once it is pruned.
 func (e *Engine) Output(id string) ([]byte, error) { return e.store.ledger.Blob(outputKey(id)) }
 
+// OutputSize returns the length of what [Engine.Output] would, without reading it.
+func (e *Engine) OutputSize(id string) (int64, error) { return e.store.ledger.BlobSize(outputKey(id)) }
+
 // Settle ends the actions that a crash left unfinished. Those that were
 // waiting are cancelled. For one that was running, examine says what became of
 // it, or returns the zero Outcome if it can't tell.

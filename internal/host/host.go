@@ -22,6 +22,7 @@ import (
 	"arenabridge/internal/host/bridge"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/platform/notify"
 	"arenabridge/internal/platform/secrets"
 	"arenabridge/internal/platform/settings"
@@ -64,6 +65,7 @@ type Host struct {
 
 	lock      *flock.Flock
 	maskKey   mask.Key
+	memory    *memory.Budget
 	listeners listeners
 	ctx       context.Context
 	cancel    context.CancelFunc
@@ -82,7 +84,7 @@ type Host struct {
 
 // Start takes the state folder and starts the local listeners. No workspace is open yet.
 func Start(options Options) (*Host, error) {
-	h := &Host{Options: options, Changes: &notify.Hub{}, notices: map[string]*fault.Error{}}
+	h := &Host{Options: options, Changes: &notify.Hub{}, memory: memory.NewBudget(), notices: map[string]*fault.Error{}}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 	if err := h.start(); err != nil {
 		h.Close()

@@ -100,7 +100,7 @@ func (h *Host) bridgeConfig() bridge.Config {
 	return bridge.Config{
 		Version: h.Version, StateDir: h.StateDir, Ledger: h.Ledger, Changes: h.Changes,
 		Settings: h.Settings, Secrets: h.Secrets, Edge: h.Edge, Proxy: h.Proxy.Choice, RemotePort: h.RemotePort, Admit: h.admit,
-		Skills: h.Skills, Servers: h.Servers, Gateway: h.Gateway, Known: &h.Known, MaskKey: h.maskKey,
+		Skills: h.Skills, Servers: h.Servers, Gateway: h.Gateway, Known: &h.Known, MaskKey: h.maskKey, Memory: h.memory,
 	}
 }
 

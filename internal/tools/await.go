@@ -83,7 +83,7 @@ func (c *call) await(ctx context.Context, f follow) Result {
 	case action.KindCommit:
 		result, err = c.commitAnswer(view)
 	case action.KindCall:
-		result, err = c.callAnswer(view, f.offset)
+		result, err = c.callAnswer(whole, view, f.offset)
 	default:
 		result = answer(view, "")
 	}

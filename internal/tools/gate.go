@@ -130,7 +130,7 @@ func (g *Gate) Call(ctx context.Context, request Request) Result {
 		return c.release(c.record(failure(errBusy)))
 	}
 	defer c.session.leave()
-	defer c.claim.Release()
+	defer c.claim.Close()
 	return c.release(c.deliver(ctx, c.answer(ctx)))
 }
 

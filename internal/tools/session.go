@@ -22,6 +22,8 @@ const (
 	argumentCost = 8
 	diffCost     = 8 // of a stored one that is shown
 	documentCost = 4
+	textCost     = 4 // of one that is masked whole
+	sourceCost   = 8 // of a file that a language server is asked about
 )
 
 var errBusy = fault.Newf(fault.Busy, "This grant already has %d calls in flight, which is the limit.", maxInFlight).

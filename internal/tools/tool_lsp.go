@@ -10,6 +10,7 @@ import (
 	"arenabridge/internal/change/edit"
 	"arenabridge/internal/extension/lsp"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/memory"
 )
 
 type lspArgs struct {
@@ -37,6 +38,9 @@ var navigate = define(tool{
 	if args.Action == "rename" && !c.grant.Tier.Includes(access.TierPlan) {
 		return Result{}, fault.Newf(fault.Forbidden, "rename needs the plan tier, and this grant has %s.", c.grant.Tier).
 			Hintf("Use references, or ask the operator for a new pairing code.")
+	}
+	if err := memory.Reserve(ctx, sourceCost*c.Workspace.LoadSize(args.Path)); err != nil {
+		return Result{}, err
 	}
 	// ctx hears of the grant's end a moment late, and in that moment a server could start after Stop.
 	live, cancel := context.WithTimeout(c.grant.Context(), max(args.duration(), minAskTime))

@@ -45,7 +45,7 @@ var editFiles = define(tool{
 	for _, e := range args.Edits {
 		edits = append(edits, patch.Edit{Path: e.Path, Old: e.OldString, New: e.NewString, All: e.ReplaceAll})
 	}
-	edits, err := c.editsInCells(edits)
+	edits, err := c.editsInCells(ctx, edits)
 	if err != nil {
 		return Result{}, err
 	}

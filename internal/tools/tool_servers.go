@@ -2,8 +2,10 @@ package tools
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
+	"fmt"
 	"slices"
 	"time"
 
@@ -69,6 +71,7 @@ func (c *call) forward(ctx context.Context, t federation.Tool, args arguments) (
 	if err != nil {
 		return Result{}, err
 	}
+	claim := c.Memory.Claim(0) // the call has had its effect by then, so its answer waits for memory
 	spec := action.Spec{
 		Kind: action.KindCall, Owner: c.grant.Owner(),
 		Title: t.FullName, Audit: ledger.Details{Tool: t.FullName},
@@ -76,7 +79,7 @@ func (c *call) forward(ctx context.Context, t federation.Tool, args arguments) (
 			Server: t.Server, Tool: t.Name, Description: t.Description, ToolDigest: t.Digest, ReadOnly: t.ReadOnly, Arguments: string(exact),
 		},
 		Run: func(ctx context.Context, approval action.Approval) action.Outcome {
-			answer, err := c.Servers.Call(ctx, t, exact, func() error {
+			answer, err := c.Servers.Call(ctx, t, exact, claim, func() error {
 				_, err := c.offered(t) // its read-only mark may have been withdrawn while it waited
 				return err
 			})
@@ -94,13 +97,13 @@ func (c *call) forward(ctx context.Context, t federation.Tool, args arguments) (
 		// The gate's own leaves out "wait" and "preview", which here are the server's arguments.
 		canonical := exact.Clone()
 		_ = canonical.Format(jsontext.ReorderRawObjects(true)) // it was just indented
-		spec.Fingerprint = t.FullName + t.Digest + string(canonical)
+		spec.Fingerprint = fmt.Sprint(t.FullName, t.Digest, sha256.Sum256(canonical))
 	}
 	if t.AlwaysAllow {
 		spec.AllowedBy = ledger.AutoRemembered
 	}
 	unfinished, finished := context.WithCancel(c.Servers.Lifetime(t))
-	spec.Release = func(string) { finished() }
+	spec.Release = func(string) { finished(); claim.Close() }
 	view, joined, err := c.Actions.Submit(spec)
 	if err != nil || joined {
 		finished()
@@ -137,9 +140,16 @@ func (c *call) offered(t federation.Tool) (federation.Tool, error) {
 }
 
 // callAnswer is a page of what the server answered.
-func (c *call) callAnswer(view action.View, offset int) (Result, error) {
+func (c *call) callAnswer(ctx context.Context, view action.View, offset int) (Result, error) {
 	if !view.Finished() {
 		return answer(view, ""), nil
+	}
+	size, err := c.Actions.OutputSize(view.ID)
+	if err != nil {
+		return Result{}, err
+	}
+	if c.claim.Grow(ctx, textCost*size) != nil {
+		return answer(view, "[ArenaBridge is too busy to show the answer. In 5 seconds, call wait_for with id "+view.ID+".]"), nil //nolint:nilerr // the call itself stands
 	}
 	output, err := c.Actions.Output(view.ID)
 	if len(output) == 0 && view.Status == action.Done {

@@ -4,12 +4,14 @@ import (
 	"context"
 	"encoding/json/v2"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"arenabridge/internal/access"
 	"arenabridge/internal/extension/skills"
 	"arenabridge/internal/platform/jsonform"
+	"arenabridge/internal/platform/memory"
 )
 
 type listSkillsArgs struct {
@@ -54,13 +56,18 @@ var readSkill = define(tool{
 	Description: "Gives a skill's instructions and the names of its files, or with file, that file.",
 	ReadOnly:    true,
 	tier:        access.TierAsk, pure: always,
-}, func(_ context.Context, c *call, args readSkillArgs) (Result, error) {
+}, func(ctx context.Context, c *call, args readSkillArgs) (Result, error) {
 	c.audit.Query = strings.TrimSuffix(args.Name+"/"+args.File, "/")
 	content, err := c.Skills.Read(args.Name)
 	text, source := skillText(content), content.Manifest()
 	if err == nil && args.File != "" {
-		text, err = c.Skills.ReadFile(args.Name, args.File)
 		source = filepath.Join(content.Path, content.Listed(args.File))
+		if info, missing := os.Stat(source); missing == nil {
+			if err := memory.Reserve(ctx, textCost*info.Size()); err != nil {
+				return Result{}, err
+			}
+		}
+		text, err = c.Skills.ReadFile(args.Name, args.File)
 	}
 	if err != nil {
 		return Result{}, err

@@ -11,6 +11,7 @@ import (
 
 	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/memory"
 )
 
 // A Caller says whose request [Gateway.Complete] makes.
@@ -58,7 +59,7 @@ func (g *Gateway) Complete(ctx context.Context, caller Caller, alias string, fie
 func Passing(err error) (after time.Duration, passing bool) {
 	upstream, refused := errors.AsType[*refusal](err)
 	if !refused {
-		return 0, errors.Is(err, errCutShort) || errors.Is(err, errBusy)
+		return 0, errors.Is(err, errCutShort) || errors.Is(err, errBusy) || errors.Is(err, memory.ErrBusy)
 	}
 	if code := upstream.object.Code; code != nil && *code == "insufficient_quota" { // a 429 that only money ends
 		return 0, false

@@ -12,6 +12,7 @@ import (
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/httpguard"
 	"arenabridge/internal/platform/jsonform"
+	"arenabridge/internal/platform/memory"
 )
 
 var (
@@ -119,6 +120,8 @@ func describe(err error) *refusal {
 	case ours.Code == fault.Unauthorized:
 		code = "invalid_api_key"
 		r.header.Set("WWW-Authenticate", "Bearer")
+	case errors.Is(ours, memory.ErrBusy), errors.Is(ours, errNoRoom):
+		r.header.Set("Retry-After", "5")
 	case ours.Code == fault.Busy:
 		r.header.Set("Retry-After", "1")
 	}

@@ -15,17 +15,22 @@ import (
 	"time"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/platform/settings"
 )
 
 // maxAnswer bounds whatever is held whole: an answer, one event of a stream, or a stream kept for repeats.
 const maxAnswer = 32 << 20
 
+// answerCost is about how many bytes of memory each byte of those takes.
+const answerCost = 4
+
 // An exchange is one request to an upstream, and its answer.
 type exchange struct {
 	request
 	deadlines settings.Deadlines
 	emit      func([]byte) error
+	claim     *memory.Claim // for the answer, or the event that is being read
 
 	key   string
 	usage Usage
@@ -71,7 +76,7 @@ func (x *exchange) send(ctx context.Context, upstream http.RoundTripper, step *w
 		return nil, errUnreachable.With("host", x.model.Host()).Because(fault.Retold(err, x.redact(err.Error())))
 	}
 	defer response.Body.Close()
-	body := bufio.NewReader(&watchedBody{Reader: response.Body, dog: step, idle: x.deadlines.Idle})
+	body := bufio.NewReader(memory.Charged(memory.NewContext(ctx, x.claim), &watchedBody{Reader: response.Body, dog: step, idle: x.deadlines.Idle}, answerCost))
 
 	kind := strings.ToLower(response.Header.Get("Content-Type"))
 	succeeded := response.StatusCode/100 == 2

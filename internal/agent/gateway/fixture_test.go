@@ -14,6 +14,7 @@ import (
 	"arenabridge/internal/platform/httpguard"
 	"arenabridge/internal/platform/ledger"
 	"arenabridge/internal/platform/ledger/ledgertest"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/platform/notify"
 	"arenabridge/internal/platform/settings"
 )
@@ -46,6 +47,7 @@ func start(t testing.TB, play script, adjust ...func(*settings.Gateway)) *fixtur
 		change(&section)
 	}
 	f.Gateway = gateway.New(gateway.Config{
+		Memory: memory.NewBudget(),
 		Ledger: f.ledger, Changes: &notify.Hub{}, Settings: func() settings.Gateway { return section }, Admit: func(string) error { return nil },
 	})
 	listener, err := httpguard.Listen("api", 0)

@@ -18,7 +18,9 @@ import (
 	"sync/atomic"
 
 	"arenabridge/internal/platform/charset"
+	"arenabridge/internal/platform/httpguard"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/platform/notify"
 	"arenabridge/internal/platform/proxy"
 	"arenabridge/internal/platform/secrets"
@@ -34,6 +36,7 @@ type Config struct {
 	Changes  *notify.Hub
 	Secrets  secrets.Store
 	Proxy    proxy.Finder
+	Memory   *memory.Budget
 	Settings func() settings.Gateway
 	// Admit refuses a client's token, or every client while the operator has stopped them.
 	Admit func(token string) error
@@ -44,6 +47,7 @@ type Gateway struct {
 	config   Config
 	upstream *http.Transport // not a Client, which would follow a redirect with the prompt
 	queue    queue
+	bodies   *httpguard.Bodies
 	replays  replays
 	keys     sync.Map // from the keyring, which takes milliseconds to ask; by secret name
 	busy     sync.WaitGroup
@@ -57,7 +61,7 @@ type Gateway struct {
 
 // New returns a gateway. It connects to nothing until it is asked to.
 func New(config Config) *Gateway {
-	g := &Gateway{config: config, queue: newQueue(), upstream: config.Proxy.Transport()}
+	g := &Gateway{config: config, queue: newQueue(), bodies: httpguard.NewBodies(maxBodies, bodyPatience), upstream: config.Proxy.Transport()}
 	g.upstream.DialContext, g.upstream.TLSHandshakeTimeout = nil, 0 // the connect deadline covers both
 	g.upstream.MaxIdleConnsPerHost = 16
 	g.era, g.endEra = context.WithCancelCause(context.Background())

@@ -9,6 +9,9 @@ const (
 	maxRunning = 128
 	maxWaiting = 32
 	maxWait    = 30 * time.Second
+
+	maxBodies    = 32 << 20 // of all the large requests in hand
+	bodyPatience = 5 * time.Second
 )
 
 // A queue lets a bounded number of requests run, and a bounded number wait their turn.

@@ -48,7 +48,10 @@ func (g *Gateway) relay(ctx context.Context, caller Caller, request request, emi
 	}
 	g.config.Changes.Publish(Topic)
 
-	x := &exchange{request: request, deadlines: g.config.Settings().Deadlines, emit: emit}
+	// An answer has been paid for, so it waits for memory as long as its deadline allows.
+	claim := g.config.Memory.Claim(0)
+	defer claim.Close()
+	x := &exchange{request: request, claim: claim, deadlines: g.config.Settings().Deadlines, emit: emit}
 	last, err := g.ask(ctx, x)
 
 	event.Type, event.Status, event.DurationMS = Finished, "done", max(1, time.Since(began).Milliseconds())

@@ -3,10 +3,10 @@ package gateway
 import (
 	"context"
 	"crypto/sha256"
-	"slices"
 	"sync"
 	"time"
 
+	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/idempotency"
 	"arenabridge/internal/platform/ledger"
 )
@@ -17,6 +17,9 @@ const (
 	keptFor      = 10 * time.Minute
 	retryGrace   = 2 * time.Second // how long an answer goes on with no caller, in case it comes back
 )
+
+var errNoRoom = fault.Newf(fault.Busy, "The answers under way that have an Idempotency-Key would hold over %d MiB together, so this one was dropped.", maxKeptBytes>>20).
+	Hintf("Try again in 5 seconds, or send no key.")
 
 // replays are the answers to requests that carried an idempotency key. They
 // are kept in memory only. A failure is not kept, so that its repeat is a new try.
@@ -45,8 +48,8 @@ func (g *Gateway) relayOnce(ctx context.Context, key string, request request, re
 	}
 	detached, cancel := context.WithCancel(detached)
 	fresh := &recording{cancel: cancel, grew: make(chan struct{})}
-	digest := sha256.Sum256(slices.Concat([]byte(request.model.Alias), request.body))
-	rec, err := g.replays.join(key, string(digest[:]), fresh)
+	digest := sha256.Sum256(request.body)
+	rec, err := g.replays.join(key, request.model.Alias+string(digest[:]), fresh)
 	if err != nil {
 		leave()
 		return err
@@ -56,10 +59,10 @@ func (g *Gateway) relayOnce(ctx context.Context, key string, request request, re
 		go func() {
 			defer leave()
 			_, err := g.relay(detached, Caller{By: ledger.ByAgent}, request, func(part []byte) error {
-				if g.replays.extend(rec, part) > maxAnswer {
+				if len(rec.data)+len(part) > maxAnswer { // nobody else changes it
 					return errAnswerTooLarge.With("host", request.model.Host())
 				}
-				return nil
+				return g.replays.extend(rec, part)
 			})
 			g.replays.end(rec, err)
 		}()
@@ -121,14 +124,41 @@ func (r *replays) follow(ctx context.Context, rec *recording, send func([]byte) 
 	}
 }
 
-func (r *replays) extend(rec *recording, part []byte) (size int) {
+// extend adds to a recording, unless those that are being made or sent already take all the room.
+func (r *replays) extend(rec *recording, part []byte) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if len(rec.data)+len(part) > cap(rec.data) && r.evict(len(part)) > maxKeptBytes {
+		return errNoRoom
+	}
 	rec.data = append(rec.data, part...)
 	close(rec.grew)
 	rec.grew = make(chan struct{})
-	return len(rec.data)
+	return nil
 }
+
+// evict drops the oldest recordings that are idle and no longer fit beside some more bytes. It returns the size of all that remains.
+func (r *replays) evict(more int) (size int) {
+	count, size := 0, more
+	r.kept.Evict(func(old *recording) bool {
+		if old.busy() {
+			size += len(old.data)
+		}
+		return old.err != nil
+	})
+	r.kept.Evict(func(old *recording) bool {
+		if count++; old.busy() {
+			return false
+		} else if count > maxKept || size+len(old.data) > maxKeptBytes {
+			return true
+		}
+		size += len(old.data)
+		return false
+	})
+	return size
+}
+
+func (rec *recording) busy() bool { return !rec.ended || rec.followers > 0 }
 
 // end completes a recording, and drops the oldest that no longer fit.
 func (r *replays) end(rec *recording, err error) {
@@ -136,14 +166,7 @@ func (r *replays) end(rec *recording, err error) {
 	defer r.mu.Unlock()
 	rec.ended, rec.err = true, err
 	close(rec.grew)
-	count, size := 0, 0
-	r.kept.Evict(func(old *recording) bool {
-		if old.err != nil {
-			return true
-		}
-		count, size = count+1, size+len(old.data)
-		return old.ended && (count > maxKept || size > maxKeptBytes)
-	})
+	r.evict(0)
 	id := rec.grew // the timer must not keep the answer alive
 	time.AfterFunc(keptFor, func() {
 		r.mu.Lock()

@@ -44,7 +44,7 @@ func (g *Gateway) parse(body []byte) (request, error) {
 
 type span struct{ start, end int }
 
-// locateMembers returns where each value of a JSON object lies.
+// locateMembers returns where the model and the stream of a request lie.
 func locateMembers(object []byte) (map[string]span, error) {
 	// JavaScript clients send half a surrogate pair when they cut a text.
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), jsontext.AllowInvalidUTF8(true))
@@ -66,7 +66,9 @@ func locateMembers(object []byte) (map[string]span, error) {
 			return nil, err
 		}
 		end := int(decoder.InputOffset())
-		members[name] = span{end - len(value), end}
+		if name == "model" || name == "stream" {
+			members[name] = span{end - len(value), end}
+		}
 	}
 	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("something follows it")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json/v2"
 	"errors"
-	"io"
 	"maps"
 	"net/http"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"arenabridge/internal/platform/httpguard"
 	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/platform/settings"
 )
 
@@ -71,8 +71,11 @@ func modelObject(model settings.Model) map[string]any {
 }
 
 func (g *Gateway) chat(ctx context.Context, reply *reply, r *http.Request) error {
-	body, err := io.ReadAll(r.Body)
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+	body, free, err := g.bodies.Read(reply.w, r)
+	defer free()
+	if errors.Is(err, memory.ErrBusy) {
+		return err
+	} else if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return fault.Newf(fault.TooLarge, "The request body is over the limit of 8 MiB.").Hintf("Send a shorter conversation, or smaller images.")
 	} else if err != nil {
 		return fault.Newf(fault.Invalid, "The request body did not arrive whole: %v.", err).Hintf("Send it again.")

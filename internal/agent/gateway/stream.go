@@ -51,7 +51,7 @@ func (x *exchange) inspect(data []byte) (choices []choiceState, _ error) {
 func (x *exchange) passStream(body io.Reader, emit func([]byte) error) ([]byte, error) {
 	events := bufio.NewScanner(body)
 	events.Buffer(nil, maxAnswer)
-	events.Split(splitEvents)
+	events.Split(new(splitter).split)
 	finished := map[float64]bool{} // by choice
 	for events.Scan() {
 		event := events.Bytes()
@@ -83,6 +83,7 @@ func (x *exchange) passStream(body io.Reader, emit func([]byte) error) ([]byte, 
 		if err := emit(event); err != nil {
 			return nil, err
 		}
+		x.claim.Release()
 	}
 	if errors.Is(events.Err(), bufio.ErrTooLong) {
 		return nil, errAnswerTooLarge.With("host", x.model.Host())
@@ -94,8 +95,16 @@ func (x *exchange) passStream(body io.Reader, emit func([]byte) error) ([]byte, 
 	return []byte(endOfStream), nil
 }
 
-func splitEvents(data []byte, atEOF bool) (advance int, event []byte, err error) {
-	if advance = eventLength(data); advance == 0 && atEOF {
+// A splitter cuts a stream into events. It searches a long line only once that has ended.
+type splitter struct{ searched int }
+
+func (s *splitter) split(data []byte, atEOF bool) (advance int, event []byte, err error) {
+	if bytes.IndexByte(data[min(s.searched, len(data)):], '\n') >= 0 {
+		advance = eventLength(data)
+	}
+	if s.searched = len(data); advance > 0 {
+		s.searched = 0
+	} else if atEOF {
 		advance = len(data)
 	}
 	if advance == 0 {

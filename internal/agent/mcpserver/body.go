@@ -2,10 +2,8 @@ package mcpserver
 
 import (
 	"bytes"
-	"context"
 	"encoding/json/jsontext"
 	"errors"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,33 +16,18 @@ import (
 )
 
 const (
-	smallBody    = 64 << 10              // read without asking for room
-	maxBodies    = 3 * httpguard.MaxBody // of all the larger ones in hand
+	maxBodies    = 3 * httpguard.MaxBody // of all the large requests in hand
 	bodyPatience = 5 * time.Second
 	maxEnvelope  = 256 << 10 // a message without its tool's arguments
 )
 
 // readBody reads a request once there is room for it. The caller must call free when the bytes are no longer needed.
 func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, free func(), refusal *reply) {
-	body, err := io.ReadAll(io.LimitReader(r.Body, smallBody+1))
-	free = func() {}
-	if err == nil && len(body) > smallBody {
-		size := r.ContentLength
-		if size < 0 || size > httpguard.MaxBody {
-			size = httpguard.MaxBody
-		}
-		patience, cancel := context.WithTimeout(r.Context(), bodyPatience)
-		defer cancel()
-		if s.bodies.Acquire(patience, size) != nil {
-			httpguard.Discard(w, r)
-			refusal = refuse(http.StatusTooManyRequests, nil, mcp.INTERNAL_ERROR, "%v", memory.ErrBusy)
-			refusal.Header().Set("Retry-After", "5")
-			return nil, free, refusal
-		}
-		free = func() { s.bodies.Release(size) }
-		whole := bytes.NewBuffer(append(make([]byte, 0, size+bytes.MinRead), body...))
-		_, err = whole.ReadFrom(r.Body)
-		body = whole.Bytes()
+	body, free, err := s.bodies.Read(w, r)
+	if errors.Is(err, memory.ErrBusy) {
+		refusal = refuse(http.StatusTooManyRequests, nil, mcp.INTERNAL_ERROR, "%v", err)
+		refusal.Header().Set("Retry-After", "5")
+		return nil, free, refusal
 	}
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return nil, free, refuse(http.StatusRequestEntityTooLarge, nil, mcp.INVALID_REQUEST,

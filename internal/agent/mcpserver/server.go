@@ -22,9 +22,9 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
-	"golang.org/x/sync/semaphore"
 
 	"arenabridge/internal/access"
+	"arenabridge/internal/platform/httpguard"
 	"arenabridge/internal/tools"
 )
 
@@ -38,7 +38,7 @@ type Gate interface {
 type Server struct {
 	library  *server.StreamableHTTPServer
 	sessions sessions
-	bodies   *semaphore.Weighted // the bytes of large requests
+	bodies   *httpguard.Bodies
 	life     context.Context
 	end      context.CancelFunc
 }
@@ -46,7 +46,7 @@ type Server struct {
 // New returns a Server for gate's tools, which reports version as its own.
 func New(gate Gate, version string) *Server {
 	life, end := context.WithCancel(context.Background())
-	return &Server{library: newLibrary(gate, version), bodies: semaphore.NewWeighted(maxBodies), life: life, end: end}
+	return &Server{library: newLibrary(gate, version), bodies: httpguard.NewBodies(maxBodies, bodyPatience), life: life, end: end}
 }
 
 // Close cancels the calls in flight and refuses further requests.

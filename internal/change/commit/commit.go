@@ -19,6 +19,7 @@ import (
 	"arenabridge/internal/change"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/workspace"
 	"arenabridge/internal/workspace/git"
 )
@@ -28,6 +29,8 @@ const OperatorID = "operator"
 
 const (
 	maxMessage = 16 << 10
+	// memoryCost is about how much memory each byte of a commit takes while its diff is made and stored.
+	memoryCost = 6
 	// maxHeld bounds the file contents that waiting commits keep in memory.
 	maxHeld = 48 << 20
 )
@@ -92,7 +95,17 @@ func (q *Queue) Propose(ctx context.Context, request Request) (view action.View,
 	if err != nil {
 		return action.View{}, false, err
 	}
-	proposal, size, err := describe(draft, request.Message)
+	var size int64
+	for _, file := range draft.Files {
+		size += int64(len(file.Before.Data) + len(file.After.Data))
+	}
+	if q.held.Load()+size > maxHeld { // before the diff, which is the costly part
+		return action.View{}, false, errTooMany
+	}
+	if err := memory.Reserve(ctx, memoryCost*size); err != nil {
+		return action.View{}, false, err
+	}
+	proposal, err := describe(draft, request.Message)
 	if err != nil {
 		return action.View{}, false, err
 	}
@@ -131,12 +144,11 @@ func checkMessage(message string) error {
 	return nil
 }
 
-// describe returns what the operator is shown, and the size of the draft's contents.
-func describe(draft *git.Draft, message string) (proposal action.Proposal, size int64, err error) {
+// describe returns what the operator is shown.
+func describe(draft *git.Draft, message string) (proposal action.Proposal, err error) {
 	var set change.Set
 	for _, file := range draft.Files {
 		set = append(set, change.File{Path: file.Path, Before: version(file.Before), After: version(file.After)})
-		size += int64(len(file.Before.Data) + len(file.After.Data))
 		proposal.Audit.Paths = append(proposal.Audit.Paths, workspace.Spell(file.Path))
 	}
 	diffs, err := set.WithMoves().Diffs()
@@ -153,7 +165,7 @@ func describe(draft *git.Draft, message string) (proposal action.Proposal, size 
 	// The title comes from the files, never from the message, which may lie.
 	proposal.Title = change.Title(proposal.Audit.Paths)
 	proposal.Detail, proposal.Body = detail, diffs
-	return proposal, size, err
+	return proposal, err
 }
 
 func version(blob git.Blob) change.Version {

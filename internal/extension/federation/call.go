@@ -10,6 +10,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/memory"
 )
 
 const callTimeout = 5 * time.Minute
@@ -32,7 +33,8 @@ func (p *Pool) Refresh(ctx context.Context, t Tool) error {
 
 // Call calls a tool, if it is still as t describes it and permit, asked at the last moment, agrees.
 // If the tool says that it failed, there is both an answer and an error.
-func (p *Pool) Call(ctx context.Context, t Tool, arguments jsontext.Value, permit func() error) (Answer, error) {
+// The answer is charged to claim.
+func (p *Pool) Call(ctx context.Context, t Tool, arguments jsontext.Value, claim *memory.Claim, permit func() error) (Answer, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, callTimeout, errCall.With("tool", t.FullName).Because(errCallTimeout))
 	defer cancel()
 	return within(ctx, func(ctx context.Context) (Answer, error) {
@@ -49,6 +51,7 @@ func (p *Pool) Call(ctx context.Context, t Tool, arguments jsontext.Value, permi
 		ctx, cancel := l.bind(ctx)
 		defer cancel()
 		var answer Answer
+		ctx = memory.NewContext(ctx, claim)
 		result, err := l.client.CallTool(context.WithValue(ctx, answerKey{}, &answer), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: t.Name, Arguments: arguments}})
 		if err != nil {
 			return Answer{}, errCall.With("tool", t.FullName).Because(fault.Retold(l.explain(err), l.safe(l.explain(err))+"."))

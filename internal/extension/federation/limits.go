@@ -12,6 +12,8 @@ import (
 
 	"github.com/mark3labs/mcp-go/client/transport"
 	"golang.org/x/time/rate"
+
+	"arenabridge/internal/platform/memory"
 )
 
 const (
@@ -23,6 +25,9 @@ const (
 	// writeTimeout is how long a child may leave its input unread.
 	writeTimeout = 30 * time.Second
 )
+
+// About how many bytes of memory each byte of a call's answer takes as it is read, and then on its way to the ledger.
+const readingCost, answerCost = 3, 8
 
 // newBudget allows 8 MiB or 2,000 lines a second, after a burst of four times that.
 func newBudget() *rate.Limiter { return rate.NewLimiter(8<<20, 32<<20) }
@@ -69,6 +74,10 @@ func (w meteredWeb) RoundTrip(request *http.Request) (*http.Response, error) {
 			w.link.disowned.Store(response.StatusCode == http.StatusBadRequest)
 		}
 		events := strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream")
+		response.Body = struct {
+			io.Reader
+			io.Closer
+		}{memory.Charged(request.Context(), response.Body, readingCost), response.Body}
 		response.Body = &metered{ReadCloser: response.Body, link: w.link, budget: w.budget, messages: events}
 	}
 	return response, err

@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"arenabridge/internal/platform/jsonform"
+	"arenabridge/internal/platform/memory"
 )
 
 // mcp-go decodes an answer whole or not at all, so each is sifted on its way there. It finds a
@@ -51,6 +52,9 @@ func (r listRefusal) Unwrap() error { return r.error }
 // sift sends a request. Of a listing it leaves the tools that can be decoded, and it reads a call's result itself.
 func (l *link) sift(ctx context.Context, carrier transport.Interface, request transport.JSONRPCRequest) (*transport.JSONRPCResponse, error) {
 	response, err := carrier.SendRequest(ctx, request)
+	if err == nil {
+		err = memory.Reserve(ctx, answerCost*int64(len(response.Result)))
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -3,13 +3,10 @@ package lsp
 import (
 	"context"
 	"encoding/json/jsontext"
-	"encoding/json/v2"
 	"sync"
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
-
-	"arenabridge/internal/platform/jsonform"
 )
 
 // An inbox takes what a server says unasked.
@@ -43,7 +40,7 @@ type message struct {
 // Handle implements [jsonrpc2.Handler].
 func (b *inbox) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) {
 	var m message
-	if request.Params != nil && json.Unmarshal(*request.Params, &m, jsonform.AnyCase) != nil {
+	if request.Params != nil && (&quoted{&m}).UnmarshalJSON(*request.Params) != nil {
 		m = message{} // it is none of those
 	}
 	if request.Notif {

@@ -81,9 +81,15 @@ func (q *question) renameEdits(ctx context.Context, params object) (map[string][
 // fits nothing else. They are certain if the server had those texts already.
 func (q *question) bind(byURI map[string][]textEdit) (edits []patch.Edit, certain bool, err error) {
 	certain = true
+	size := 0
 	for _, uri := range slices.Sorted(maps.Keys(byURI)) {
 		doc := q.visible(uri)
+		if doc != nil {
+			size += len(doc.text)
+		}
 		switch {
+		case size > maxOpenBytes:
+			return nil, false, fault.Newf(fault.TooLarge, "This rename touches over %d MiB of files.", maxOpenBytes>>20).Hintf(renameByHand)
 		case doc == nil:
 			return nil, false, fault.Newf(fault.Forbidden, "This rename would change a file that is outside the project folder, protected or unreadable.").Hintf(renameByHand)
 		case doc.lossy:

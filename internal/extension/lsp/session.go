@@ -24,6 +24,7 @@ const startLimit = 2 * time.Minute
 // A session is one life of one server. It outlasts the question that started
 // it, so that a slow start is not begun again by each call.
 type session struct {
+	started   time.Time
 	server    Server
 	ws        *workspace.Workspace
 	sandboxed bool
@@ -49,7 +50,7 @@ type session struct {
 
 func newSession(server Server, ws *workspace.Workspace, sandboxed bool) *session {
 	s := &session{
-		server: server, ws: ws, sandboxed: sandboxed, open: map[string]*document{},
+		server: server, started: time.Now(), ws: ws, sandboxed: sandboxed, open: map[string]*document{},
 		ready: make(chan struct{}), gone: make(chan struct{}), turn: make(chan struct{}, 1),
 		inbox: inbox{changed: make(chan struct{}, 1), work: map[string]bool{}},
 	}
@@ -81,7 +82,7 @@ func (s *session) run(config Config) {
 		defer close(drained)
 		_, _ = io.Copy(&s.stderr, tree.Stderr)
 	}()
-	s.conn = connect(s.life, tree, &s.inbox)
+	s.conn = connect(s.life, tree, &s.inbox, func() { s.end(errHugeAnswer.With("name", s.server.Name)) })
 	if err := s.initialize(); err == nil {
 		close(s.ready)
 		config.Changes.Publish(Topic)
@@ -145,7 +146,7 @@ func (s *session) initialize() error {
 		"workspaceFolders":      []object{{"uri": root, "name": s.ws.Name()}},
 		"capabilities":          jsontext.Value(capabilities),
 		"initializationOptions": s.server.Options,
-	}, &result)
+	}, &quoted{&result})
 	if err != nil {
 		return err
 	}
@@ -163,7 +164,7 @@ func (s *session) notify(method string, params object) { _ = s.conn.Notify(s.lif
 func (s *session) call(ctx context.Context, method string, params object, result any) error {
 	const contentModified, serverCancelled = -32801, -32802
 	for {
-		err := s.conn.Call(ctx, method, params, result)
+		err := s.conn.Call(ctx, method, params, &quoted{result})
 		refusal, refused := errors.AsType[*jsonrpc2.Error](err)
 		switch {
 		case err == nil || ctx.Err() != nil:

@@ -3,6 +3,7 @@ package lsp
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"arenabridge/internal/platform/fault"
 )
@@ -53,6 +54,18 @@ func (c Choices) Survey(env []string) []Status {
 		statuses = append(statuses, status)
 	}
 	return statuses
+}
+
+// RunsSince reports whether a server that started before t still runs.
+func (n *Navigator) RunsSince(t time.Time) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, s := range n.latest {
+		if s.life.Err() == nil && s.started.Before(t) {
+			return true
+		}
+	}
+	return false
 }
 
 // Statuses describes each server.

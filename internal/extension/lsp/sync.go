@@ -6,8 +6,12 @@ import (
 	"strings"
 )
 
-// maxOpen is the number of open documents past which a fresh start is cheaper.
-const maxOpen = 400
+const (
+	// maxOpen is the number of open documents past which a fresh start is cheaper.
+	maxOpen = 400
+	// maxOpenBytes is how much of their text we hold from one question to the next. Past it too, the server starts afresh.
+	maxOpenBytes = 20 << 20
+)
 
 // catchUp tells the server of all that has changed on disk since the last question.
 func (s *session) catchUp(ctx context.Context) error {
@@ -17,13 +21,17 @@ func (s *session) catchUp(ctx context.Context) error {
 	}
 	var events []object
 	var sources []string
+	var held int64
+	for _, doc := range s.open {
+		held += int64(len(doc.text))
+	}
 	for name, change := range changes {
 		events = append(events, object{"uri": s.uri(name), "type": change})
 		if s.server.language(name) != "" && s.open[name] == nil {
-			sources = append(sources, name)
+			sources, held = append(sources, name), held+s.ws.LoadSize(name)
 		}
 	}
-	if s.warm && len(s.open)+len(sources) > maxOpen || !s.known.sameFooting(now) {
+	if s.warm && (len(s.open)+len(sources) > maxOpen || held > maxOpenBytes) || !s.known.sameFooting(now) {
 		s.end(errOutdated)
 		return errOutdated
 	}

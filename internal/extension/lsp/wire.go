@@ -3,6 +3,9 @@ package lsp
 import (
 	"bufio"
 	"context"
+	jsonv1 "encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"io"
 	"io/fs"
@@ -13,18 +16,24 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
+	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/proc"
 )
 
 const (
-	maxMessage = 32 << 20
+	maxMessage = 16 << 20
 	stallLimit = time.Minute // for a server to take in one write
 	tailSize   = 4 << 10
 )
 
+var errHugeAnswer = fault.Define(fault.TooLarge, "lsp.huge_answer", "{name} sent a message over the limit of 16 MiB, and was stopped.",
+	"Ask about a name with fewer uses, or use search_files.")
+
 // connect speaks JSON-RPC on a tree's stdin and stdout, until ctx ends.
-func connect(ctx context.Context, tree *proc.Tree, handler jsonrpc2.Handler) *jsonrpc2.Conn {
-	w := &wire{R: tree.Stdout, tree: tree}
+// It calls tooLarge before it hangs up on a message over the limit.
+func connect(ctx context.Context, tree *proc.Tree, handler jsonrpc2.Handler, tooLarge func()) *jsonrpc2.Conn {
+	w := &wire{R: tree.Stdout, tree: tree, tooLarge: tooLarge}
 	logger := slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug)
 	return jsonrpc2.NewConn(ctx, jsonrpc2.NewBufferedStream(w, w), handler, jsonrpc2.SetLogger(logger))
 }
@@ -39,12 +48,43 @@ func disconnected(err error) bool {
 type wire struct {
 	io.LimitedReader
 	jsonrpc2.VSCodeObjectCodec
-	tree *proc.Tree
+	tree     *proc.Tree
+	tooLarge func()
 }
 
+// ReadObject hands jsonrpc2 a message's result and parameters as strings, which
+// are read as [quoted]. It would build a tree of them, at twenty times their size.
 func (w *wire) ReadObject(stream *bufio.Reader, message any) error {
 	w.N = maxMessage
-	return w.VSCodeObjectCodec.ReadObject(stream, message)
+	var members map[string]jsontext.Value
+	if err := w.VSCodeObjectCodec.ReadObject(stream, &members); err != nil {
+		if w.N == 0 {
+			w.tooLarge()
+		}
+		return err
+	}
+	for _, name := range []string{"result", "params"} {
+		if value, given := members[name]; given {
+			members[name], _ = jsontext.AppendQuote(nil, value) // it replaces what isn't UTF-8, and says so
+		}
+	}
+	encoded, err := json.Marshal(members, jsonform.Tolerant)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(encoded, message, jsonform.Tolerant)
+}
+
+// quoted decodes the JSON inside a string, as [wire.ReadObject] passes it on.
+type quoted struct{ into any }
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (q *quoted) UnmarshalJSON(data []byte) error {
+	inner, err := jsontext.AppendUnquote(nil, data)
+	if err != nil || q.into == nil {
+		return err
+	}
+	return jsonv1.Unmarshal(inner, q.into)
 }
 
 func (w *wire) Write(p []byte) (int, error) {

@@ -67,6 +67,7 @@ type Config struct {
 	Admit   func() error
 	Skills  *skills.Library
 	Servers *federation.Pool
+	Memory  *memory.Budget
 	Gateway *gateway.Gateway
 	// Known holds the secrets that lie outside any workspace: our keys, and those in the environment.
 	Known   *mask.Known
@@ -148,8 +149,7 @@ func (b *Bridge) assemble() (err error) {
 	if err := b.History.Recover(func() map[string][]action.Warning { return command.Recover(b.planted, b.checkpoints) }); err != nil {
 		return err
 	}
-	budget := memory.NewBudget()
-	b.Edits = edit.Open(b.History, b.Workspace, b.Actions, config.Changes, budget)
+	b.Edits = edit.Open(b.History, b.Workspace, b.Actions, config.Changes, config.Memory)
 	b.Registry = access.NewRegistry(access.Config{
 		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes, OnEnd: b.Actions.CancelOwner,
 		File: b.privateFile(agentsFile), OnStart: func(grant *access.Grant) { b.Commands.Expect(grant) },
@@ -172,7 +172,7 @@ func (b *Bridge) assemble() (err error) {
 		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes,
 		Workspace: b.Workspace, Mask: b.Mask, Search: b.search, Actions: b.Actions, Edits: b.Edits, History: b.History, Commands: b.Commands,
 		Skills: config.Skills, Servers: config.Servers, Navigator: b.Navigator, Tasks: b.Tasks,
-		Documents: b.documents, Git: repositories, Commits: b.Commits, Memory: budget,
+		Documents: b.documents, Git: repositories, Commits: b.Commits, Memory: config.Memory,
 	})
 	b.runner = b.newRunner()
 	b.MCP = mcpserver.New(b.Gate, config.Version)

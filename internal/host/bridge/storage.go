@@ -10,13 +10,18 @@ import (
 	"arenabridge/internal/action"
 	"arenabridge/internal/change/history"
 	"arenabridge/internal/host/storage"
+	"arenabridge/internal/platform/ledger"
 )
 
 // Storage returns the parts of the state folder that workspaces have, and the
 // folders that they are in. open gives the bridge that is serving, or nil.
 func Storage(stateDir string, open func() *Bridge) (parts []storage.Part, dirs []string) {
 	engine := filepath.Join(stateDir, cacheFolder, pdfFolder)
-	parts, dirs = append(parts, storage.CachePart(engine, func() bool { b := open(); return b != nil && b.documents.Active() })), append(dirs, engine)
+	compiled := storage.CachePart(engine, func(time.Time) bool { return false })
+	if b := open(); b != nil && b.documents.Active() { // the converter knows the folder only by its name
+		compiled.Freeable, compiled.Prune, compiled.Free = 0, nil, nil
+	}
+	parts, dirs = append(parts, compiled), append(dirs, engine)
 
 	folders, _ := os.ReadDir(filepath.Join(stateDir, privateFolders)) // there are none before a first workspace
 	for _, folder := range folders {
@@ -28,7 +33,7 @@ func Storage(stateDir string, open func() *Bridge) (parts []storage.Part, dirs [
 		}
 		private := filepath.Join(stateDir, privateFolders, folder.Name())
 		undo, cache := filepath.Join(private, undoFolder), filepath.Join(private, cacheFolder, cacheFolder)
-		parts = append(parts, storage.CachePart(cache, func() bool { b := serving(); return b != nil && b.runsCommands() }))
+		parts = append(parts, storage.CachePart(cache, func(t time.Time) bool { b := serving(); return b != nil && b.runsSince(t) }))
 		if _, err := os.Stat(undo); err == nil {
 			parts = append(parts, undoPart(undo, serving))
 		}
@@ -37,9 +42,10 @@ func Storage(stateDir string, open func() *Bridge) (parts []storage.Part, dirs [
 	return parts, dirs
 }
 
-func (b *Bridge) runsCommands() bool {
-	return slices.ContainsFunc(b.Actions.Unfinished(), func(v action.View) bool {
-		return v.Kind == action.KindCommand && v.Status == action.Running
+// runsSince reports whether a command or a language server, either of which may use the sandbox's cache, has run since before t.
+func (b *Bridge) runsSince(t time.Time) bool {
+	return b.Navigator.RunsSince(t) || slices.ContainsFunc(b.Actions.Unfinished(), func(v action.View) bool {
+		return v.Kind == action.KindCommand && v.Status == action.Running && v.Created <= ledger.Timestamp(t)
 	})
 }
 

@@ -1,9 +1,7 @@
 package storage
 
 import (
-	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -12,7 +10,11 @@ import (
 // Measure returns the size of the files in a folder, and of those written in
 // the last day. It follows no link, and passes over the folders in except.
 func Measure(dir string, except ...string) (bytes, recent int64) {
-	since := time.Now().Add(-Spared)
+	return measure(dir, Spared, except...)
+}
+
+func measure(dir string, recently time.Duration, except ...string) (bytes, recent int64) {
+	since := time.Now().Add(-recently)
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return nil //nolint:nilerr // what is gone or can't be read counts for nothing
@@ -28,51 +30,4 @@ func Measure(dir string, except ...string) (bytes, recent int64) {
 		return nil
 	})
 	return bytes, recent
-}
-
-// CachePart is a folder whose content can all be made again. As its files may
-// depend on each other, it goes whole or not at all, and never while inUse.
-func CachePart(dir string, inUse func() bool) Part {
-	spent := dir + ".spent"
-	bytes, _ := Measure(dir)
-	left, _ := Measure(spent) // by a removal that was cut short
-	part := Part{Kind: Cache, Bytes: bytes + left, Counted: bytes + left}
-	if !inUse() {
-		part.Freeable = part.Bytes
-	}
-	part.Free = func() error {
-		if err := remove(spent); err != nil || inUse() {
-			return err
-		}
-		// Whoever needs it next finds it gone at once, and not half gone.
-		if err := os.Rename(dir, spent); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return remove(spent)
-	}
-	part.Prune = func(_ time.Duration, maxBytes int64) error {
-		if part.Counted <= maxBytes {
-			return nil
-		}
-		return part.Free()
-	}
-	return part
-}
-
-// remove deletes a tree, even if its folders are read-only, as those of Go's modules are.
-func remove(dir string) error {
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	_ = fs.WalkDir(root.FS(), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = root.Chmod(path, 0o700) // if this fails, so does the removal
-		}
-		return nil
-	})
-	return errors.Join(root.Close(), os.RemoveAll(dir))
 }

@@ -2,7 +2,6 @@ package storage
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
@@ -31,25 +30,39 @@ func TestTheLargestPartsGiveWayFirst(t *testing.T) {
 	}
 }
 
-func TestACacheGoesWholeOnceItIsIdle(t *testing.T) {
+func TestACacheGoesWholeOnceItsUsersAreDoneWithIt(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "cache")
-	module := filepath.Join(dir, "module")
-	if err := errors.Join(os.MkdirAll(module, 0o700), os.WriteFile(filepath.Join(module, "a"), make([]byte, 100), 0o400), os.Chmod(module, 0o500)); err != nil {
-		t.Fatal(err)
-	}
-	for _, c := range []struct {
-		inUse    bool
-		maxBytes int64
-		gone     bool
-	}{{false, 100, false}, {true, 99, false}, {false, 99, true}} {
-		if err := CachePart(dir, func() bool { return c.inUse }).Prune(time.Hour, c.maxBytes); err != nil {
+	var oldestUser time.Time // zero if there is none
+	prune := func(when string, maxBytes, wantCurrent, wantAll int64) {
+		t.Helper()
+		part := CachePart(dir, func(t time.Time) bool { return !oldestUser.IsZero() && oldestUser.Before(t) })
+		if err := part.Prune(time.Hour, maxBytes); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) != c.gone {
-			t.Errorf("%+v: got %v", c, err)
+		current, _ := Measure(dir)
+		if all, _ := Measure(filepath.Dir(dir)); current != wantCurrent || all != wantAll {
+			t.Errorf("%s: got %d bytes in the cache and %d in all, want %d and %d", when, current, all, wantCurrent, wantAll)
 		}
 	}
-	if got, _ := Measure(filepath.Dir(dir)); got != 0 {
-		t.Errorf("got %d bytes left, want 0", got)
+	fill := func(bytes int, age time.Duration) {
+		t.Helper()
+		file, written := filepath.Join(dir, "module", "a"), time.Now().Add(-age)
+		err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, make([]byte, bytes), 0o600),
+			os.Chtimes(file, written, written), os.Chmod(file, 0o400), os.Chmod(filepath.Dir(file), 0o500))
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
+	fill(100, 0)
+	prune("within its share", 100, 100, 100)
+	oldestUser = time.Now().Add(-time.Hour)
+	prune("in use", 99, 0, 100)
+	fill(10, 0)
+	prune("filled anew", 99, 10, 110)
+	oldestUser = time.Now().Add(time.Second)
+	prune("used only by later commands", 99, 10, 10)
+	prune("with no user", 9, 0, 0)
+	fill(100, quietTime+time.Minute)
+	oldestUser = time.Now().Add(-time.Hour)
+	prune("beside an idle terminal", 99, 0, 0)
 }

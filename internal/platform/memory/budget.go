@@ -40,9 +40,10 @@ type Claim struct {
 	budget   *Budget
 	patience time.Duration
 
-	mu    sync.Mutex // held while it waits
-	bytes int64      // of the pool
-	large bool
+	mu     sync.Mutex // held while it waits
+	bytes  int64      // of the pool
+	large  bool
+	closed bool
 }
 
 // Claim returns an empty claim, which waits so long for room, or with 0, for as long as it takes.
@@ -55,6 +56,9 @@ func (c *Claim) Grow(ctx context.Context, bytes int64) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.closed {
+		return context.Canceled
+	}
 	var late <-chan time.Time
 	for !c.large {
 		freed, taken := c.budget.take(c.bytes, bytes)
@@ -113,6 +117,18 @@ func (c *Claim) Large() bool {
 func (c *Claim) Release() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.release()
+}
+
+// Close gives everything back for good, so that work which outlives its call can't claim what nobody would release.
+func (c *Claim) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.closed = true
+	c.release()
+}
+
+func (c *Claim) release() {
 	if c.large {
 		c.large = false
 		<-c.budget.turn

@@ -63,7 +63,10 @@ func picture(pixels int) string {
 func wordFile(body string) string {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
-	part, _ := archive.Create("word/document.xml") // a buffer takes all
+	part, _ := archive.Create("_rels/.rels") // a buffer takes all
+	_, _ = io.WriteString(part, `<Relationships><Relationship Id="a" Target="word/document.xml"
+		Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument"/></Relationships>`)
+	part, _ = archive.Create("word/document.xml")
 	_, _ = io.WriteString(part, `<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>`+body+`</w:body></w:document>`)
 	_ = archive.Close()
 	return file.String()

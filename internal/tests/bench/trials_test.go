@@ -114,12 +114,12 @@ var trials = []trial{
 	{"read_files", "paragraphs", 5000, 0, "", plain(func(l *lab, n int) args {
 		return reading(l.write("a.docx", wordFile(strings.Repeat(paragraph(words(100)), n))))
 	})},
-	{"read_files", "unpacked bytes", mib, 256*mib - envelope, "256 MiB", plain(func(l *lab, n int) args {
+	{"read_files", "unpacked bytes", mib, 256*mib - kib, "256 MiB", plain(func(l *lab, n int) args {
 		return reading(l.write("a.docx", wordFile(paragraph("first")+strings.Repeat(fmt.Sprintf("%-1024s", "<w:p/>"), n/kib))))
 	})},
 	{"read_files", "notebook bytes", 100 * kib, 64 * mib, "64 MiB", plain(func(l *lab, n int) args { return reading(l.write("a.ipynb", notebook(n))) })},
 
-	{"lsp", "references", 100, 40_000, "", plain(func(l *lab, n int) args {
+	{"lsp", "references", 100, 80_000, "", plain(func(l *lab, n int) args {
 		return args{"action": "references", "path": l.write("a.names", strings.Repeat("name\n", n)), "line": 1, "symbol": "name"}
 	})},
 	{"lsp", "file bytes", 20 * kib, 16 * mib, "16 MiB", plain(func(l *lab, n int) args {
@@ -194,7 +194,7 @@ var trials = []trial{
 	})},
 	{"run_command", "at once", 3, 64, "64", nth("run_command", func(i int) args { return args{"command": fmt.Sprint("sleep ", 200+i), "wait": 0} })},
 	{"run_command", "terminals", 1, 8, "8 terminals", nth("run_command", func(i int) args { return args{"command": fmt.Sprint("sleep ", 200+i), "terminal": true, "wait": 0} })},
-	{"send_input", "bytes", 100, 64 * kib, "64 KiB", typing(rows)},
+	{"send_input", "bytes", 100, 64 * kib, "65536", typing(rows)},
 	{"send_input", "line", 40, 4000, "4000", typing(func(n int) string { return words(n) + "\n" })},
 	{"wait_for", "diff bytes", 600 * kib, 0, "", func(l *lab, agent *hosttest.Agent, n int) args {
 		return args{"id": succeed(l.b, agent, "write_file", args{"path": "a.csv", "content": rows(n), "preview": true}).ID, "offset": n / 2, "wait": 0}

@@ -232,7 +232,8 @@ func (d *Draft) loadContents(ctx context.Context, env []string) error {
 			}
 		}
 	}
-	out, err := d.repository.run(ctx, command{args: []string{"cat-file", "--batch=%(objectsize)"}, env: env, input: ids.String(), limit: maxCommitSize})
+	const sizeLine = 10 // what git prints around each content
+	out, err := d.repository.run(ctx, command{args: []string{"cat-file", "--batch=%(objectsize)"}, env: env, input: ids.String(), limit: maxCommitSize + len(blobs)*sizeLine})
 	if out.cut {
 		return errTooLarge
 	} else if err = cmp.Or(err, out.failure()); err != nil {
