@@ -13,6 +13,7 @@ import (
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/jsonform"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/platform/notify"
 )
 
@@ -147,6 +148,7 @@ func (e *Engine) encode(p Proposal, kind Kind) (encoded encodedProposal, err err
 		digest.Write(body)
 	}
 	p.Body = nil // the ledger will have it
+	memory.MakeRoom(int64(len(body)))
 	encoded.Proposal, encoded.digest = p, hex.EncodeToString(digest.Sum(nil))
 	return encoded, nil
 }

@@ -44,6 +44,16 @@ func printHunks(out *strings.Builder, from, to string, hunks []Hunk) {
 		}
 		return fmt.Sprintf("%d,%d", first, count)
 	}
+	size := 0
+	for _, h := range hunks {
+		size += len("@@ -0000000,000 +0000000,000 @@\n")
+		for _, run := range h.Runs {
+			for _, line := range run.Lines {
+				size += 1 + len(line)
+			}
+		}
+	}
+	out.Grow(size + len(from) + len(to) + 100) // or a large diff would be in memory twice as it grew
 	fmt.Fprintf(out, "--- %s\n+++ %s\n", from, to)
 	for _, h := range hunks {
 		fmt.Fprintf(out, "@@ -%s +%s @@\n", span(h.Old, h.Count(Kept, Removed)), span(h.New, h.Count(Kept, Added)))

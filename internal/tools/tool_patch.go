@@ -12,6 +12,7 @@ import (
 	"arenabridge/internal/change/edit"
 	"arenabridge/internal/change/patch"
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/memory"
 )
 
 // Patching holds the arguments that the three ways to patch share.
@@ -177,6 +178,7 @@ func (c *call) patchAnswer(ctx context.Context, view action.View, f follow) (Res
 		result.Content = result.Content.With(Part{Text: "[ArenaBridge is too busy to show the diff. In 5 seconds, call apply_patch with patch_id " + view.ID + " and preview.]"})
 		return result, nil //nolint:nilerr // the patch itself stands
 	}
+	memory.MakeRoom(size)
 	diffs, err := c.Edits.Diffs(view)
 	if err != nil {
 		return Result{}, err

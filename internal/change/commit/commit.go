@@ -39,7 +39,7 @@ var (
 	errMessage = fault.Define(fault.Invalid, "commit.no_message",
 		"A commit needs a message: plain text of up to 16 KiB.", "Say what it changes, and why.")
 	errTooMany = fault.Define(fault.Busy, "commit.too_many",
-		"Too many large commits are waiting.", "Have some decided first.")
+		"Too many large commits are waiting.", "Wait for the operator to decide some.")
 
 	warnSecret   = fault.DefineNotice("commit.secret_left_out", "{path} is secret, so it is left out of the commit.", "")
 	warnRestaged = fault.DefineNotice("commit.restaged", "Another version of {path} is staged. The version shown here replaces it.", "")

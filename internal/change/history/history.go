@@ -200,6 +200,9 @@ func (h *History) Room(bytes int64) error {
 	return nil
 }
 
+// Prunable returns the size of the backups that are over a day old.
+func (h *History) Prunable() int64 { return h.journal.Prunable() }
+
 // RoomFor is [History.Room] for a patch.
 func (h *History) RoomFor(set change.Set) error {
 	var bytes int64

@@ -69,6 +69,16 @@ func (j *Journal) Unprunable() (bytes int64) {
 	return bytes
 }
 
+// Prunable returns the size of the other backups, with the shared copies that they refer to.
+func (j *Journal) Prunable() (bytes int64) {
+	for _, found := range j.store.list() {
+		if found.phase != pruned && time.Since(found.written) >= spared {
+			bytes += found.size + found.Weight
+		}
+	}
+	return bytes
+}
+
 // Needs returns the hashes of the contents in the shared store that records refer to.
 func (j *Journal) Needs() (map[string]bool, error) {
 	j.mu.Lock()

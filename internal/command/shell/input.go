@@ -32,7 +32,7 @@ func (p *Process) CheckInput(text string) error {
 	}
 	tooLong := len(text) > maxInput
 	for line := range strings.Lines(text) {
-		tooLong = tooLong || len(line) > maxInputLine
+		tooLong = tooLong || len(strings.TrimSuffix(line, "\n")) > maxInputLine
 	}
 	if tooLong {
 		return fault.Newf(fault.TooLarge, "A terminal takes at most %d bytes at once, and %d in a line.", maxInput, maxInputLine).

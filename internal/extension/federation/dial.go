@@ -103,6 +103,8 @@ func (l *link) explain(err error) error {
 	}
 	if cause := context.Cause(l.ctx); cause != nil {
 		return cause
+	} else if errors.Is(err, transport.ErrMessageTooLarge) {
+		return errHugeMessage
 	}
 	return err
 }

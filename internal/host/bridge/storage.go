@@ -55,8 +55,10 @@ func undoPart(dir string, serving func() *Bridge) storage.Part {
 	records, recent := storage.Measure(dir, copiesDir)
 	copies, recentCopies := storage.Measure(copiesDir)
 	part := storage.Part{Kind: storage.Undo, Bytes: records + copies, Counted: records - recent}
-	if recentCopies == 0 { // else today's checkpoint may need any of them
+	if recentCopies == 0 {
 		part.Counted += copies
+	} else if b := serving(); b != nil { // today's checkpoint may need any copy that no older change accounts for
+		part.Counted = min(max(part.Counted, b.History.Prunable()), part.Counted+copies-recentCopies)
 	}
 	part.Freeable = part.Counted
 	prune := func(maxAge, checkpointAge time.Duration, maxBytes int64) error {

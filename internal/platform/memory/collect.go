@@ -15,6 +15,14 @@ const heapTarget = 224 << 20
 func Collect() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(max(heapTarget, int64(live[0].Value.Uint64())*5/4))
+	debug.SetMemoryLimit(max(heapTarget, int64(live[0].Value.Uint64())*9/8))
 	runtime.AddCleanup(new(*byte), func(struct{}) { Collect() }, struct{}{}) // after the next collection
+}
+
+// MakeRoom returns the garbage to the system before SQLite takes a large value.
+// It makes two copies of one, which the collector knows nothing of.
+func MakeRoom(bytes int64) {
+	if bytes > maxSmall {
+		debug.FreeOSMemory()
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -83,7 +84,8 @@ func (l *lab) ask(agent *hosttest.Agent, tool string, arguments args) hosttest.R
 	}
 	header := map[string]string{"Authorization": "Bearer " + l.apiToken, "Idempotency-Key": ledger.NewID("key")}
 	reply := hosttest.Post(l.b, l.urls.API+"/v1/"+chat, arguments, header)
-	return hosttest.Result{HTTP: reply.Status, Text: reply.Body[max(0, len(reply.Body)-500):], IsError: reply.Status != http.StatusOK}
+	end := strings.Clone(reply.Body[max(0, len(reply.Body)-500):])
+	return hosttest.Result{HTTP: reply.Status, Text: end, IsError: reply.Status != http.StatusOK || strings.Contains(end, `{"error":`)}
 }
 
 // complete makes a call and sees its action to the end, unless the call said not to wait. The operator approves.

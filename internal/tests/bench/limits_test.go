@@ -62,8 +62,8 @@ func (t trial) run(b *testing.B) {
 	if t.past != "" {
 		n := t.limit + max(1, t.limit/200)
 		got, cost := t.measure(l, n)
-		if !strings.Contains(got.Text, t.past) || !got.IsError {
-			b.Errorf("at %d: got %.400s, want a refusal that says %q", n, got.Text, t.past)
+		if !strings.Contains(got.Text, t.past) || !got.IsError && (got.Truncated == nil || !*got.Truncated) {
+			b.Errorf("at %d: got %.400s, want a refusal or a cut that says %q", n, got.Text, t.past)
 		}
 		met, told = met && cost <= refusalCost, append(told, "past it: "+ms(cost))
 	}

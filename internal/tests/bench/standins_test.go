@@ -79,7 +79,7 @@ func serveTools(w http.ResponseWriter, r *http.Request) {
 	case "tools/list":
 		fmt.Fprint(w, `"result":{"tools":[{"name":"say","inputSchema":{"type":"object"}}]}}`)
 	case "tools/call":
-		fmt.Fprintf(w, `"result":{"content":[{"type":"text","text":"%s"}]}}`, words(request.Params.Arguments.Bytes))
+		say(w, `"result":{"content":[{"type":"text","text":"`, request.Params.Arguments.Bytes, `"}]}}`)
 	default:
 		fmt.Fprint(w, `"error":{"code":-32601,"message":"no such method"}}`)
 	}
@@ -95,9 +95,18 @@ func serveModel(w http.ResponseWriter, r *http.Request) {
 	size, _ := strconv.Atoi(request.User)
 	if request.Stream {
 		w.Header().Set("Content-Type", "text/event-stream")
-		fmt.Fprintf(w, `data: {"choices":[{"index":0,"finish_reason":"stop","delta":{"content":"%s"}}]}`+"\n\ndata: [DONE]\n\n", words(size))
+		say(w, `data: {"choices":[{"index":0,"finish_reason":"stop","delta":{"content":"`, size, `"}}]}`+"\n\ndata: [DONE]\n\n")
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
-	fmt.Fprintf(w, `{"choices":[{"index":0,"finish_reason":"stop","message":{"content":"%s"}}]}`, words(size))
+	say(w, `{"choices":[{"index":0,"finish_reason":"stop","message":{"content":"`, size, `"}}]}`)
+}
+
+// say writes so many bytes of words between a head and a tail, without holding them all.
+func say(w io.Writer, head string, size int, tail string) {
+	fmt.Fprint(w, head)
+	for piece := words(44 * kib); size > 0; size -= len(piece) {
+		fmt.Fprint(w, piece[:min(size, len(piece))])
+	}
+	fmt.Fprint(w, tail)
 }

@@ -29,7 +29,11 @@ const (
 	readTime = 20 * time.Second
 	// maxReaders bounds the memory that git's output takes.
 	maxReaders = 4
+	// turnPatience is how long one more waits. With readTime, it is under what clients wait.
+	turnPatience = 5 * time.Second
 )
+
+var errCrowded = fault.Define(fault.Busy, "git.crowded", "Git is busy with other questions. Nothing was done.", "Try again in 5 seconds.")
 
 var (
 	errNoGit = fault.Define(fault.Unavailable, "git.not_installed",
@@ -201,12 +205,13 @@ func (c *Client) Read(ctx context.Context, query Query) (Answer, error) {
 
 // takeTurn waits for room among the readers, and sets the time limit.
 func (c *Client) takeTurn(ctx context.Context) (limited context.Context, done func(), err error) {
-	limited, cancel := context.WithTimeoutCause(ctx, readTime, errTimeout)
 	select {
 	case c.readers <- struct{}{}:
+		limited, cancel := context.WithTimeoutCause(ctx, readTime, errTimeout)
 		return limited, func() { cancel(); <-c.readers }, nil
-	case <-limited.Done():
-		cancel()
-		return nil, nil, context.Cause(limited)
+	case <-time.After(turnPatience):
+		return nil, nil, errCrowded
+	case <-ctx.Done():
+		return nil, nil, context.Cause(ctx)
 	}
 }
