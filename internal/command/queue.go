@@ -18,6 +18,7 @@ import (
 	"arenabridge/internal/change/history"
 	"arenabridge/internal/command/planted"
 	"arenabridge/internal/command/shell"
+	"arenabridge/internal/command/shell/output"
 	"arenabridge/internal/command/shell/sandbox"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/jsonform"
@@ -25,7 +26,7 @@ import (
 	"arenabridge/internal/workspace/mask"
 )
 
-// keepFinished is how many finished jobs stay in memory. Older output is read from the ledger.
+// keepFinished is how many finished jobs stay in memory, if their output fits. Older output is read from the ledger.
 const keepFinished = 32
 
 var (
@@ -179,7 +180,12 @@ func (q *Queue) retire(id string) {
 	defer q.mu.Unlock()
 	q.jobs[id].dropInputs(q.actions)
 	q.finished = append(q.finished, id)
-	if len(q.finished) > keepFinished {
+	held := 0
+	for _, id := range q.finished {
+		held += q.jobs[id].Process().Held()
+	}
+	for len(q.finished) > keepFinished || held > output.SharedBudget {
+		held -= q.jobs[q.finished[0]].Process().Held()
 		delete(q.jobs, q.finished[0])
 		q.finished = slices.Delete(q.finished, 0, 1)
 	}

@@ -138,3 +138,34 @@ func TestACallThatWaitsHoldsUpNoOtherLargeOne(t *testing.T) {
 		t.Errorf("got %s %q, want it proposed", got.Code, got.Text)
 	}
 }
+
+func TestWhileMemoryIsTakenLargeCallsAreToldWhenToRetryAndTheControlsAnswer(t *testing.T) {
+	large := strings.Repeat(". ", 3<<19)
+	h := hosttest.Start(t, hosttest.Files{"large.txt": large, "large.ipynb": large, "skills/s/SKILL.md": "---\nname: s\ndescription: A skill.\n---\n", "skills/s/a.txt": large})
+	b, err := h.Bridge()
+	hosttest.Check(t, err)
+	_, err = h.Operator.MountSkills(filepath.Join(b.Workspace.Root(), "skills"))
+	hosttest.Check(t, err)
+	agent, other := h.Local(), h.Memory().Claim(0)
+	defer other.Close()
+	hosttest.Check(t, other.Grow(t.Context(), 100<<20))
+
+	var calling sync.WaitGroup
+	for tool, arguments := range map[string]hosttest.Args{
+		"write_file": {"path": "a.txt", "content": large, "unknown": true}, // it is not even parsed
+		"edit_files": {"edits": []hosttest.Args{{"path": "large.txt", "old_string": "absent", "new_string": "b"}}},
+		"read_files": {"files": []hosttest.Args{{"path": "large.ipynb"}}},
+		"read_skill": {"name": "s", "file": "a.txt"},
+		"lsp":        {"action": "symbols", "path": "large.txt"},
+	} {
+		calling.Go(func() {
+			if got := agent.Call(tool, arguments); got.Code != fault.Busy || !strings.Contains(got.Text, "again in 5 seconds") {
+				t.Errorf("%s: got %s %.200q, want to be told when to retry", tool, got.Code, got.Text)
+			}
+		})
+	}
+	done := h.Approve(agent.Call("write_file", writeOf("small.txt", "a\n")).ID)
+	_, err = h.Operator.Undo(done.ID)
+	calling.Wait()
+	hosttest.Check(t, err)
+}

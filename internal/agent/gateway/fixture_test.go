@@ -35,19 +35,20 @@ type fixture struct {
 	t        testing.TB
 	url      string
 	ledger   *ledger.Ledger
+	memory   *memory.Budget
 	upstream *modeltest.Server
 }
 
 func start(t testing.TB, play script, adjust ...func(*settings.Gateway)) *fixture {
 	t.Setenv("TEST_MODEL_KEY", key+"\r\n")
-	f := &fixture{t: t, ledger: ledgertest.Open(t), upstream: modeltest.Start(t, play)}
+	f := &fixture{t: t, ledger: ledgertest.Open(t), memory: memory.NewBudget(), upstream: modeltest.Start(t, play)}
 	section := settings.DefaultGateway()
 	section.Models = []settings.Model{{Alias: "mine", BaseURL: f.upstream.BaseURL, ID: "real-id", KeyEnv: "TEST_MODEL_KEY"}}
 	for _, change := range adjust {
 		change(&section)
 	}
 	f.Gateway = gateway.New(gateway.Config{
-		Memory: memory.NewBudget(),
+		Memory: f.memory,
 		Ledger: f.ledger, Changes: &notify.Hub{}, Settings: func() settings.Gateway { return section }, Admit: func(string) error { return nil },
 	})
 	listener, err := httpguard.Listen("api", 0)

@@ -47,16 +47,26 @@ type Process struct {
 }
 
 // connect starts to carry the command's output and input.
-func (p *Process) connect(terminal bool) {
+func (p *Process) connect(terminal bool, room *output.Room) {
 	if terminal {
 		p.input = make(chan string, 16)
 		p.log = output.NewTerminal(Columns, Rows, func(answer string) { p.enqueue(answer) })
+		p.log.Share(room)
 		go p.feed()
 	} else {
 		p.log = output.New()
+		p.log.Share(room)
 		p.readers.Go(func() { p.record(p.log.Stderr(), io.TeeReader(p.tree.Stderr, &p.undecoded.stderr)) })
 	}
 	p.readers.Go(func() { p.record(p.log.Stdout(), io.TeeReader(p.tree.Stdout, &p.undecoded.stdout)) })
+}
+
+// Held returns the memory that keeps the command's output for later reading, or 0 if p is nil.
+func (p *Process) Held() int {
+	if p == nil {
+		return 0
+	}
+	return p.log.Held()
 }
 
 // stir puts off the end of a terminal, which has only an idle limit.

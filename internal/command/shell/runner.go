@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"arenabridge/internal/command/shell/output"
 	"arenabridge/internal/command/shell/sandbox"
 	"arenabridge/internal/platform/charset"
 	"arenabridge/internal/platform/fault"
@@ -69,6 +70,7 @@ type Runner struct {
 	sandbox   *sandbox.Sandbox
 	idleLimit time.Duration
 	login     func() proc.Profile
+	output    output.Room
 
 	mu        sync.Mutex
 	life      context.Context

@@ -73,7 +73,7 @@ func (r *Runner) Start(ctx context.Context, req Request) (*Process, error) {
 		p.limit = r.idleLimit
 	}
 	p.deadline = time.AfterFunc(p.limit, func() { kill(errTimedOut) })
-	p.connect(req.Terminal)
+	p.connect(req.Terminal, &r.output)
 	if p.mask = r.config.Mask; p.mask != nil {
 		p.log.Find = p.mask.FindInDecoded(l.charset)
 	}

@@ -53,3 +53,14 @@ func TestAFullPoolAdmitsOnlyTrivialWork(t *testing.T) {
 		}
 	})
 }
+
+func TestAClosedClaimTakesNothing(t *testing.T) {
+	b := NewBudget()
+	c := b.Claim(0)
+	grow(t, c, maxSmall+1, nil)
+	c.Close()
+	grow(t, c, maxSmall+1, context.Canceled)
+	if len(b.turn) != 0 {
+		t.Error("the turn is still taken, want it free")
+	}
+}

@@ -30,7 +30,7 @@ var floods = [][]string{
 	{"edit_files bytes in all", "write_file request bytes", "read_files binary bytes", "lsp references", "other__say answer bytes", "chat request bytes", "chat answer bytes", "git committed bytes"},
 }
 
-const floodGrants, floodCalls = 4, 32
+const floodGrants, floodCalls = 4, 64
 
 var saysWhenToRetry = regexp.MustCompile(`(?i)(again )?in \d+ seconds|wait for the operator`)
 

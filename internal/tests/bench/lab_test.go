@@ -37,6 +37,7 @@ type lab struct {
 	*server
 	state, dir, skills string
 	apiToken           string
+	remote             string // the agents' address
 }
 
 func newLab(b *testing.B, budgetMegabytes int, adjust ...func(*exec.Cmd)) *lab {
@@ -63,7 +64,7 @@ func newLab(b *testing.B, budgetMegabytes int, adjust ...func(*exec.Cmd)) *lab {
 	operate[any](l.server, "AlwaysAllow", args{"server": "other", "tool": "say"})
 	operate[any](l.server, "AddModel", args{"alias": "model", "model": "model", "base_url": model.URL + "/v1"})
 	l.apiToken = operate[operator.Token](l.server, "Token", args{"kind": "api"}).Token
-	l.connect()
+	l.remote = l.connect()
 	return l
 }
 

@@ -37,7 +37,6 @@ type soak struct {
 	trace runtimeTrace
 	// life is shared by whoever uses the operator's methods, and held to stop or kill the server.
 	life    sync.RWMutex
-	remote  string // the agents' address
 	pairing sync.Mutex
 	upsets  atomic.Int64 // rises before and after each stop or kill
 
@@ -57,7 +56,6 @@ type callKey struct{ grant, tool, query string }
 func BenchmarkSoak(b *testing.B) {
 	s := &soak{counts: map[string]int{}, used: map[string]int{}, calls: map[callKey]int{}, actions: map[string]action.Status{}, controls: controlTimes{}}
 	s.lab = newLab(b, soakBudget, s.trace.follow)
-	s.remote = s.connect()
 	s.furnish()
 	workers := each(soakAgents, s.newWorker)
 	offered := workers[0].agent.Tools()

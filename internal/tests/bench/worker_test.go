@@ -234,8 +234,8 @@ var steps = []func(*worker){
 		}
 	},
 	func(w *worker) { // a change, which the operator undoes
-		want, done := w.text, w.change("edit_files", w.appending)
-		undone := false
+		want, undone := w.text, false
+		done := w.change("edit_files", w.appending)
 		w.unlessUpset(func(s *server) {
 			w.timed("undo", func() { operate[any](s, "Undo", done.ID) })
 			undone = true

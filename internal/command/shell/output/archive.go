@@ -6,20 +6,28 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 const (
 	blockSize = 128 << 10
 	// archiveBudget is the memory of one archive. Logs pack to a fifth or less.
 	archiveBudget = 4 << 20
+	// SharedBudget is that of all the archives that share a [Room]. Past it, each may still hold leastBudget.
+	SharedBudget, leastBudget = 24 << 20, 256 << 10
 )
+
+// A Room counts the memory in which the running commands keep their output. Its zero value is empty.
+type Room struct{ used atomic.Int64 }
 
 // An archive holds all of a log's text, so that what an answer cut can be read later. It is packed,
 // and stays in memory, since it is not yet masked. Over its budget, it loses its middle.
 type archive struct {
 	sealed []block // in order; each never changes
 	open   block
-	cost   int // of the sealed blocks
+	cost   int   // of the sealed blocks
+	head   int   // how many blocks come before the lost middle, once there is one
+	room   *Room // nil if it shares none
 }
 
 // A block is a stretch of the log, both streams together.
@@ -63,13 +71,36 @@ func (a *archive) add(text []byte, stderr bool) {
 	}
 	sealed := block{open.start, open.length, pack(open.data), slices.Clone(open.turns)}
 	a.sealed, a.cost, a.open = append(a.sealed, sealed), a.cost+sealed.cost(), block{start: sealed.end(), data: open.data[:0]}
-	for a.cost > archiveBudget {
-		middle := 0
-		for before := 0; before < archiveBudget/2; middle++ {
-			before += a.sealed[middle].cost()
+	crowded := a.room != nil && a.room.used.Add(int64(sealed.cost())) > SharedBudget
+	budget := archiveBudget
+	if crowded {
+		budget = min(budget, max(leastBudget, a.cost-sealed.cost()))
+	}
+	a.shrink(budget)
+}
+
+// shrink drops blocks from the middle, and always from the same place, so that there is one gap.
+func (a *archive) shrink(budget int) {
+	for a.cost > budget && a.head < len(a.sealed)-1 {
+		if a.head == 0 {
+			for before := 0; before < budget/2 && a.head < len(a.sealed)-1; a.head++ {
+				before += a.sealed[a.head].cost()
+			}
+			continue
 		}
-		a.cost -= a.sealed[middle].cost()
-		a.sealed = slices.Delete(a.sealed, middle, middle+1)
+		lost := a.sealed[a.head].cost()
+		if a.cost -= lost; a.room != nil {
+			a.room.used.Add(-int64(lost))
+		}
+		a.sealed = slices.Delete(a.sealed, a.head, a.head+1)
+	}
+}
+
+// leave gives back the archive's part of its room.
+func (a *archive) leave() {
+	if a.room != nil {
+		a.room.used.Add(-int64(a.cost))
+		a.room = nil
 	}
 }
 

@@ -54,6 +54,16 @@ func NewTerminal(columns, rows int, answer func(string)) *Log {
 	return l
 }
 
+// Share has the log take its memory from a room, until it is closed. It comes before the first write.
+func (l *Log) Share(room *Room) { l.archive.room = room }
+
+// Held returns the memory that holds the log's text for later reading.
+func (l *Log) Held() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.archive.cost
+}
+
 // keeper returns what takes the clean text of one stream.
 func (l *Log) keeper(s *stream) func([]byte) {
 	return func(text []byte) {
@@ -179,6 +189,7 @@ func (l *Log) Close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.closed = true
+	l.archive.leave()
 	l.wake()
 }
 

@@ -102,6 +102,32 @@ func TestOutputOverTheBudgetLosesItsMiddleAloud(t *testing.T) {
 	}
 }
 
+func TestInAFullRoomALogLosesItsMiddleSooner(t *testing.T) {
+	var room Room
+	room.used.Store(SharedBudget)
+	l, random := New(), rand.New(rand.NewPCG(1, 2))
+	l.Share(&room)
+	for i := range 80_000 {
+		if i == 50_000 {
+			if got := l.Held(); got > leastBudget {
+				t.Errorf("got %d bytes held, want at most %d", got, leastBudget)
+			}
+			room.used.Add(-SharedBudget) // the others have ended
+		}
+		write(l.Stdout(), fmt.Sprintf("row %d %x%x\n", i, random.Uint64(), random.Uint64()))
+	}
+	l.Flush()
+	all := readOn(t, l)
+	for text, want := range map[string]bool{"row 2000 ": true, "row 25000 ": false, "row 55000 ": true, "row 79999 ": true, "no longer kept": true} {
+		if got := strings.Contains(all, text); got != want {
+			t.Errorf("%q: got %v, want %v", text, got, want)
+		}
+	}
+	if l.Close(); room.used.Load() != 0 {
+		t.Errorf("got %d bytes of the room still used, want 0", room.used.Load())
+	}
+}
+
 const key = "hunter2-hunter2-hunter2"
 
 func findKey(text []byte) (spans []mask.Span, _ int, _ error) {
