@@ -102,7 +102,7 @@ func (h *Host) pause(length time.Duration) {
 // prune holds the state folder to the retention settings.
 func (h *Host) prune() { h.holdToBudget(true) }
 
-// holdToBudget prunes the parts that are over their share, or all of them, and returns how long that took.
+// holdToBudget prunes the parts that are over their share, or all of them, and returns how long it took to measure them.
 func (h *Host) holdToBudget(all bool) time.Duration {
 	h.pruning.Lock()
 	defer h.pruning.Unlock()
@@ -112,6 +112,7 @@ func (h *Host) holdToBudget(all bool) time.Duration {
 	began := time.Now()
 	maxAge, budget := h.Settings.Get().Retention.Limits()
 	parts, err := h.Storage()
+	measuring := time.Since(began)
 	share := storage.Share(parts, budget)
 	for _, part := range parts {
 		switch {
@@ -125,5 +126,5 @@ func (h *Host) holdToBudget(all bool) time.Duration {
 	if err != nil {
 		slog.Error("pruning", "error", err)
 	}
-	return time.Since(began)
+	return measuring
 }
