@@ -2,7 +2,6 @@ package mask
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -47,8 +46,8 @@ type finding struct {
 func newRuleSet(c *config.Config) (*ruleSet, error) {
 	// The library gives out its interpreter of expressions only here. No validation is compiled yet, or ever.
 	interpreter, err := c.CompileValidation()
-	if interpreter == nil {
-		return nil, cmp.Or(err, errors.New("betterleaks gave no interpreter"))
+	if err != nil {
+		return nil, err
 	}
 	lazily := func(expression string) filter {
 		compiled := sync.OnceValue(func() filter {
