@@ -28,7 +28,12 @@ func (l *Ledger) Mask() Mask {
 func (l *Ledger) fit(events ...Event) []Event {
 	events = slices.Clone(events)
 	for i := range events {
-		events[i].Details = events[i].fit(l.Mask())
+		mask := l.Mask()
+		if events[i].Type == WorkspaceOpened {
+			// The path is in the table of workspaces anyway, and checking it could load the scanner at every start.
+			mask = noMask{}
+		}
+		events[i].Details = events[i].fit(mask)
 	}
 	return events
 }

@@ -72,5 +72,17 @@ func BenchmarkMask(b *testing.B) {
 	flood := args{"command": "yes 'GET /api/v1/token 200 request=9f86d081884c7d659a2feaa0c55ad015' | head -c 300000000"}
 	compare(3, 1, "run_command", always(flood)).report("300 MB of output", 2)
 	row("Peak memory over that", fmt.Sprintf("%.0f MB against %.0f MB", ours.peak(), theirs.peak()), "≤ 1.15 ×", ours.peak() <= 1.15*theirs.peak())
+	ours.close()
+	theirs.close()
+	var start race
+	ourState, theirState := b.TempDir(), b.TempDir()
+	for range *rounds {
+		ours = serve(b, ourState, dir)
+		ours.close()
+		theirs = serve(b, theirState, dir, func(c *exec.Cmd) { c.Path = *unmasked })
+		theirs.close()
+		start.ours, start.theirs = append(start.ours, ours.ready), append(start.theirs, theirs.ready)
+	}
+	start.report("Start to ready", 1)
 	row("Idle memory", fmt.Sprintf("%.0f MB against %.0f MB", idle, theirIdle), "≤ 50 MB", idle <= 50)
 }

@@ -178,8 +178,8 @@ func (s *scanning) consider(start, end int) {
 	}
 }
 
-// isPath reports whether a run is an absolute path with no key in it. The
-// folder's own is recorded at every start, which must not load the providers' rules.
+// isPath reports whether a run is an absolute path with no key in it. Such
+// paths are in many records, and must not load the providers' rules.
 func isPath(run []byte) bool {
 	if run[0] != '/' {
 		return false
