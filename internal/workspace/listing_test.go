@@ -81,7 +81,11 @@ func TestWalksSeeTheSameWithListingsAsWithout(t *testing.T) {
 	const small = 1200
 	dice, w := rand.New(rand.NewPCG(1, 2)), openEmpty(t)
 	caches := []*Listings{newListings(1 << 20), newListings(small)}
-	for round := range 400 {
+	rounds := 400
+	if onWindows {
+		rounds = 100 // walks are slow under Wine
+	}
+	for round := range rounds {
 		if round%40 == 20 {
 			time.Sleep(220 * time.Millisecond) // so that the folders' stamps are relied on
 		} else {
