@@ -54,12 +54,13 @@ func (c *Comparison[T]) Meet(path string) *Record[T] {
 	return r
 }
 
-// Note gives a path a new record. The stamp must have been taken before the file was read.
-func (c *Comparison[T]) Note(path string, stamp Stamp, value T) {
+// Note gives a path a new record, and returns it. The stamp must have been taken before the file was read.
+func (c *Comparison[T]) Note(path string, stamp Stamp, value T) *Record[T] {
 	r := &Record[T]{Stamp: stamp, Settled: stamp.Settled(c.began), Value: value}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.Fresh[path] = r
+	return r
 }
 
 // Miss takes back Meet and Note, for a path that has gone after all.

@@ -69,7 +69,7 @@ func (t *Tracker) Shortfall(ctx context.Context) error {
 	limits := t.config.Limits
 	enter := func(n workspace.Node) bool { return !n.Ignored && !n.IsOurs() && !isRepository(n) }
 	// A workspace that can't be walked refuses the command itself, with the reason.
-	_ = t.config.Workspace.Scan(ctx, workspace.WalkOptions{Path: ".", Enter: enter}, func(n workspace.Node) error {
+	_ = t.config.Workspace.Scan(ctx, workspace.WalkOptions{Path: ".", Enter: enter, Listings: t.config.Workspace.Listings()}, func(n workspace.Node) error {
 		if n.Dir || n.Link || n.Special || n.IsOurs() {
 			return nil
 		}

@@ -130,8 +130,12 @@ func (t *Tracker) outgrown(w *walk) (names []string) {
 
 func (t *Tracker) copyFile(w *walk, name string, content *workspace.Reader) (err error) {
 	stamp, e := content.Stamp, entry{kind: file, mode: content.Mode(), extra: t.ownershipOf(name), copied: true}
+	// A database that a server has mapped into memory changes with the same stamp. The first
+	// checkpoint doesn't ask, or on a disk that can't tell, every file would be read at every walk.
+	mapped := len(w.Old) > 0 && !content.StampsWrites()
 	if e.sum, stamp.Size, err = t.config.Store.Put(content, stamp.Size); err == nil {
-		w.Note(name, stamp, e)
+		r := w.Note(name, stamp, e)
+		r.Settled = r.Settled && !mapped
 	}
 	return err
 }

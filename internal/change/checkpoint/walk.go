@@ -40,7 +40,7 @@ type walk struct {
 func (w *walk) everything(ctx context.Context) error {
 	// Past this many entries a walk costs too much memory and time, even with no copies.
 	w.room.Store(w.limits.Files*3/2 - int64(len(w.Old)))
-	if err := w.ws.Scan(ctx, workspace.WalkOptions{Path: ".", Enter: w.enters}, w.visit); err != nil {
+	if err := w.ws.Scan(ctx, workspace.WalkOptions{Path: ".", Enter: w.enters, Listings: w.ws.Listings()}, w.visit); err != nil {
 		return err
 	}
 	root := entry{kind: folder}

@@ -63,7 +63,7 @@ func (s *sensitiveLinks) walk(ws *workspace.Workspace) {
 		return n.Class == workspace.Sensitive || n.Class == workspace.Ordinary && !n.Ignored && !workspace.IsPackageFolder(n.Name)
 	}
 	// A workspace that can't be walked refuses the patch itself.
-	_ = ws.Scan(ctx, workspace.WalkOptions{Path: ".", Enter: enter}, func(n workspace.Node) error {
+	_ = ws.Scan(ctx, workspace.WalkOptions{Path: ".", Enter: enter, Listings: ws.Listings()}, func(n workspace.Node) error {
 		if n.Link {
 			mu.Lock()
 			defer mu.Unlock()

@@ -73,7 +73,7 @@ func (g *Guard) find(thorough bool) (map[string]suspect, error) {
 	enter := func(n workspace.Node) bool {
 		return !g.baseline.Frozen[n.Path] && !n.IsOurs() && (thorough || !workspace.IsPackageFolder(n.Name))
 	}
-	err := g.ws.Scan(context.Background(), workspace.WalkOptions{Path: ".", Enter: enter}, func(n workspace.Node) error {
+	err := g.ws.Scan(context.Background(), workspace.WalkOptions{Path: ".", Enter: enter, Listings: g.ws.Listings()}, func(n workspace.Node) error {
 		if g.baseline.Frozen[n.Path] || n.IsOurs() {
 			return nil
 		}
