@@ -26,8 +26,8 @@ var separator = regexp.MustCompile(`^(?:` + strings.Join([]string{
 var (
 	quoteOpening = regexp.MustCompile(`^(?:\r?\n[ \t]*)?(?:\[\]byte\(|[bruL@])?(\\?["'\x60])`)
 	scheme       = regexp.MustCompile(`^(?i:bearer|basic|token) +`)
-	// What code assigns: a call, an index, a member, or a name that itself speaks of a secret.
-	expression   = regexp.MustCompile(`(?i)^[!&*@$-]*[a-z_][\w$]*([(\[{<]|::|->|[?!]?\.[a-z_(])|^[!&*]*\w*(pass|pwd|secret|token|key|int|utf|sha|md|base|arg|param|var|str|byte)[a-z_]*\d{0,3}[a-z_]*[!?)\]}]*$|^[(\[{\\]`)
+	// What code assigns: a call, an index, a member, a name that itself speaks of a secret, or the next option.
+	expression   = regexp.MustCompile(`(?i)^[!&*@$-]*[a-z_][\w$]*([(\[{<]|::|->|[?!]?\.[a-z_(#])|^[!&*]*\w*(pass|pwd|secret|token|key|int|utf|sha|md|base|arg|param|var|str|byte)[a-z_]*\d{0,3}[a-z_]*[!?)\]}]*$|^[(\[{\\]|^--[a-z-]+=`)
 	notCode      = regexp.MustCompile(`^(\d+|[a-z]+(-[a-z]+){2,})$`) // a PIN or a phrase, which YAML needs no quotes for
 	notation     = regexp.MustCompile(`\\[xu][0-9a-fA-F]{2}|^0x[0-9a-fA-F_]{1,24}$`)
 	aboutSecrets = regexp.MustCompile(`(?i)passw|pwd|secret|token|test|credential|auth`)

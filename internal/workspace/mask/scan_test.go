@@ -141,7 +141,7 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		`api_key = "your-api-key-here"`, `API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx`, `password = "********"`, `token = lexer.next_token()`, `"password": "Password"`,
 		`password_file = "/run/secrets/db1"`, `PWD=/home/u1/project2`, `passwordLabel = "Enter 8+ characters"`, `"password": "请输入密码"`, `secret = "db-credentials"`,
 		`postgres://postgres:postgres@localhost/app`, `https://user:password@host/`, `https://example.com:8443/a@b`, `--- PASS: TestVet/5 (0.39s)`,
-		`mkdir -p build/output1`, `AKIAIOSFODNN7` + `EXAMPLE`, `accessToken = response.data.access_token_v2`, `The token expires_in_3600_seconds`,
+		`secret: this.#secret,`, `set token --expires=1893456000`, `mkdir -p build/output1`, `AKIAIOSFODNN7` + `EXAMPLE`, `accessToken = response.data.access_token_v2`, `The token expires_in_3600_seconds`,
 	} {
 		if got := hide(t, new(mask.Known), text); got != text {
 			t.Errorf("got %q, want %q", got, text)
