@@ -51,23 +51,35 @@ func BenchmarkFirstSearch(b *testing.B) {
 // BenchmarkLaterSearch races ripgrep once a search for something else has built the index.
 func BenchmarkLaterSearch(b *testing.B) {
 	dir := goSource(b, 1)
-	s := serve(b, b.TempDir(), dir)
-	agent := s.local()
-	succeed(b, agent, "search_files", firstSearches[0].ours)
-	s.settle()
+	s, agent := serveIndexed(b, dir)
 	heading("A later search, beside ripgrep")
 	for _, q := range laterSearches {
 		raceAgain(b, agent, dir, q).report(q.name, 0.35)
 	}
-	raceAgain(b, agent, dir, noLiteral).report("No literal, "+noLiteral.name, 1)
 	raceAgain(b, agent, dir, testFiles).report("Glob "+testFiles.name, 0.5)
+	raceAgain(b, agent, dir, noLiteral).report("No literal, "+noLiteral.name, 1)
+	row("Peak memory over the searches", fmt.Sprintf("%.0f MB", s.peak()), "≤ 100 MB", s.peak() <= 100)
+}
+
+// BenchmarkHarderSearch is BenchmarkLaterSearch for literals that are short, Chinese or common.
+func BenchmarkHarderSearch(b *testing.B) {
+	dir := goSource(b, 1)
+	_, agent := serveIndexed(b, dir)
+	heading("A harder later search, beside ripgrep")
 	for _, q := range harderSearches {
 		r := raceAgain(b, agent, dir, q)
 		r.report(q.name, 0.35)
 		// A file is scanned for secrets when it first matches, which a median hides.
 		row("The slowest of those", ms(slices.Max(r.ours)), "", true)
 	}
-	row("Peak memory over the searches", fmt.Sprintf("%.0f MB", s.peak()), "≤ 100 MB", s.peak() <= 100)
+}
+
+func serveIndexed(b *testing.B, dir string) (*server, *hosttest.Agent) {
+	s := serve(b, b.TempDir(), dir)
+	agent := s.local()
+	succeed(b, agent, "search_files", firstSearches[0].ours)
+	s.settle()
+	return s, agent
 }
 
 // raceFirst asks a new process each time, so that no index can help.
