@@ -43,7 +43,12 @@
     </nav>
     <Scroll label={t('guide')}>
       {#key page}
-        <article tabindex="-1" lang={page.startsWith('guide/zh') ? 'zh-CN' : 'en'} {@attach reveal}>
+        <article
+          tabindex="-1"
+          class={{ part: address !== page }}
+          lang={page.startsWith('guide/zh') ? 'zh-CN' : 'en'}
+          {@attach reveal}
+        >
           <Pieces {pieces} {page} {go} />
         </article>
       {/key}
@@ -87,6 +92,10 @@
     line-height: 1.65;
     outline: none;
     overflow-wrap: break-word;
+  }
+  /* Room below, so that even a page's last part opens at the top. */
+  article.part {
+    padding-bottom: calc(100vh - 340px);
   }
   article :global {
     :is(p, ul, ol, pre, table, blockquote) {

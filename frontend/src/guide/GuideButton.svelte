@@ -5,12 +5,17 @@
   import { bridge } from '../state/bridge.svelte';
   import { view } from '../state/view.svelte';
   import IconButton from '../ui/IconButton.svelte';
+  import type { TopicName } from './topics';
 
-  function open() {
-    if (view.tab === 'settings') view.guide = view.section;
-    else if (view.tab === 'pending' && !view.reviewing && bridge.grants.length === 0) view.guide = 'start';
-    else view.guide = view.tab;
+  function topic(): TopicName {
+    if (view.tab === 'settings') return view.section;
+    if (view.tab !== 'pending' || view.reviewing) return view.tab;
+    if (bridge.connection?.error) return 'trouble';
+    if (!bridge.connected && bridge.absentees.length > 0) return 'continue';
+    return bridge.grants.length === 0 ? 'start' : 'pending';
   }
+
+  const open = () => (view.guide = topic());
 
   function shortcut(event: KeyboardEvent) {
     if (event.key !== 'F1') return;

@@ -21,7 +21,7 @@
     {#if piece.tag === 'img'}
       <img src={pictures[address ?? '']} alt={plainText(piece)} width="1100" height="700" />
     {:else if address && pages[pageOf(address)]}
-      <a href="#{address}" onclick={(event) => follow(event, address)}>{plainText(piece)}</a>
+      <a href="#/{address}" onclick={(event) => follow(event, address)}>{plainText(piece)}</a>
     {:else if piece.target}
       {plainText(piece)}{address ? '' : ` (${piece.target})`}
     {:else}

@@ -11,6 +11,7 @@ const record: Topic = ['access', { en: 'see-what-an-agent-did', zh: '查看智�
 export const topics = {
   start: ['first-patch'],
   trouble: ['troubleshooting'],
+  continue: ['continue'],
 
   pending: ['review'],
   activity: record,
@@ -32,7 +33,7 @@ export const topics = {
   navigation: ['extend', { en: 'code-navigation', zh: '代码导航' }],
   retention: ['undo', { en: 'what-cant-be-undone', zh: '哪些无法撤销' }],
   doctor: ['troubleshooting'],
-} satisfies Record<Tab | Section | 'start' | 'trouble', Topic>;
+} satisfies Record<Tab | Section | 'start' | 'trouble' | 'continue', Topic>;
 
 export type TopicName = keyof typeof topics;
 
