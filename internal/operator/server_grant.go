@@ -10,11 +10,11 @@ import (
 
 var (
 	errLocalReplaced = fault.Define(fault.Conflict, "servers.local_replaced",
-		"Local clients get the new tools with a new grant. What they have under way goes on, but unattended mode doesn't cover their next patches.",
-		"Have each local client list its tools again.")
+		"Local clients get the new tools too. Their work goes on, but they leave unattended mode if they were in it.",
+		"In each editor, reload its MCP servers.")
 	errLocalToBeReplaced = fault.Define(fault.Conflict, "servers.local_to_be_replaced",
-		"The server is still starting. Once it lists its tools, clients on this computer get them with a new grant, which unattended mode doesn't cover.",
-		"Then have each local client list its tools again.")
+		"The server is still starting. Once it lists its tools, local clients get them too, and leave unattended mode if they were in it.",
+		"Then, in each editor, reload its MCP servers.")
 )
 
 // localGrant returns the local clients' grant, if they have one.

@@ -78,7 +78,7 @@ func (s *scene) addServers() {
 	s.localClient()
 	s.click("Add and start")
 	s.closed()
-	s.see("all Ready", "What they have under way goes on")
+	s.see("all Ready", "Their work goes on")
 	s.look("server-added")
 	s.click("Dismiss")
 

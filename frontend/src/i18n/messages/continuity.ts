@@ -19,7 +19,7 @@ export default {
   'continue.afresh': ['Start afresh instead', '改为重新开始'],
   'continue.afresh.text': [
     'If you connect afresh, the earlier agents lose their access for good.',
-    '重新连接后，之前的智能体将永久失去访问权。',
+    '一旦重新开始并连接，之前的智能体将永久失去访问权。',
   ],
   'continue.back': ['Continue with them', '让它们继续'],
   'continue.done': ['Your agents can carry on.', '智能体可以继续工作了。'],
