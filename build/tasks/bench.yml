@@ -2,7 +2,7 @@ version: "3"
 
 tasks:
   default:
-    desc: Measure speed, memory, scale and load, in about ten minutes
+    desc: Measure speed, memory, scale and load, in about half an hour
     cmds: [{ task: run, vars: { WHICH: . } }]
 
   speed:
@@ -17,9 +17,17 @@ tasks:
     desc: Compare 115,000 files and a million events with a tenth of them
     cmds: [{ task: run, vars: { WHICH: Scale } }]
 
-  load:
-    desc: Keep 50 grants at work for five minutes
-    cmds: [{ task: run, vars: { WHICH: Load } }]
+  soak:
+    desc: Keep 20 agents at every tool for ten minutes, with kills
+    cmds: [{ task: run, vars: { WHICH: Soak } }]
+
+  limits:
+    desc: Try every tool at its limits and at ten times a usual size
+    cmds: [{ task: run, vars: { WHICH: Limits } }]
+
+  flood:
+    desc: Send the largest calls all at once, and time the operator's controls
+    cmds: [{ task: run, vars: { WHICH: Flood } }]
 
   pressure:
     desc: Measure a greedy grant, Stop, and requests with no credential
@@ -31,7 +39,7 @@ tasks:
     deps: [install, { task: ":setup", vars: { FOR: test } }]
     cmds:
       - CGO_ENABLED=0 go build -o build/bin/arenabridge-bench ./app
-      - go test -tags bench -run '^$' -bench {{.WHICH}} -benchtime 1x -timeout 30m ./internal/tests/bench {{.CLI_ARGS}}
+      - go test -tags bench -run '^$' -bench {{.WHICH}} -benchtime 1x -timeout 90m ./internal/tests/bench {{.CLI_ARGS}}
 
   install:
     internal: true

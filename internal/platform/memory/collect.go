@@ -7,7 +7,7 @@ import (
 )
 
 // heapTarget leaves room under 400 MB for the program's code and for SQLite, which Go doesn't count.
-const heapTarget = 224 << 20
+const heapTarget = 192 << 20
 
 // Collect has the garbage collector work harder as the process nears its
 // bound, from now on. A fixed limit would have it run without pause in a project

@@ -32,7 +32,7 @@ var floods = [][]string{
 
 const floodGrants, floodCalls = 4, 64
 
-var saysWhenToRetry = regexp.MustCompile(`(?i)(again )?in \d+ seconds|wait for the operator`)
+var saysWhenToRetry = regexp.MustCompile(`(?i)in \d+ seconds|wait for the operator|goes on working: call again`)
 
 // BenchmarkFlood has a few agents send the heaviest calls all at once, while the operator uses the controls.
 func BenchmarkFlood(b *testing.B) {

@@ -118,9 +118,14 @@ func (w *worker) call(tool string, arguments args) (got hosttest.Result) {
 
 // do is call for what must work, and say something, unless the step is upset. It sees an action to its end.
 func (w *worker) do(tool string, arguments args, want string) hosttest.Result {
-	got := w.call(tool, arguments)
+	got, deadline := w.call(tool, arguments), time.Now().Add(time.Minute)
 	for said := got.Text; arguments["preview"] == nil && arguments["terminal"] == nil && (got.Status.Waiting() || got.Status == action.Running); {
-		if got.Status == action.Pending {
+		if time.Now().After(deadline) {
+			w.b.Errorf("%s, %s: got %s still %s, want it ended", w.name, tool, got.ID, got.Status)
+			break
+		} else if got.Status == action.Pending && w.upset() {
+			w.call("cancel_action", args{"id": got.ID})
+		} else if got.Status == action.Pending {
 			w.unlessUpset(func(s *server) { operate[any](s, "Approve", args{"id": got.ID}) })
 		}
 		got = w.call("wait_for", args{"id": got.ID, "wait": 2})

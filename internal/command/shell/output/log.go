@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -83,7 +84,13 @@ type writer struct {
 	to  *screen
 }
 
+// writing holds a token for each write under way. Dozens of commands that all
+// print would otherwise be ahead of the operator's work each time that it wakes.
+var writing = make(chan struct{}, runtime.GOMAXPROCS(0))
+
 func (w writer) Write(data []byte) (int, error) {
+	writing <- struct{}{}
+	defer func() { <-writing }()
 	l := w.log
 	l.mu.Lock()
 	defer l.mu.Unlock()
