@@ -26,6 +26,8 @@ var (
 		"Copy the key again, and nothing else with it.")
 	errBusy = fault.Define(fault.Busy, "gateway.busy", "The gateway is at its limit of {running} requests at once, with up to {waiting} waiting.",
 		"Let some finish, then try again.")
+	errNoRoom = fault.Define(fault.Busy, "gateway.no_room", "The answers under way that have an Idempotency-Key would hold over 64 MiB together, so this one was dropped.",
+		"Try again in 5 seconds, or send no key.")
 	errInterrupted = fault.Define(fault.Unavailable, "gateway.interrupted", "The operator stopped this request.",
 		"Send it again once ArenaBridge is serving.")
 	errUnreachable = fault.Define(fault.Unavailable, "gateway.unreachable", "The model at {host} can't be reached: {cause}.",

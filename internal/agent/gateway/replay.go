@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/idempotency"
 	"arenabridge/internal/platform/ledger"
 )
@@ -17,9 +16,6 @@ const (
 	keptFor      = 10 * time.Minute
 	retryGrace   = 2 * time.Second // how long an answer goes on with no caller, in case it comes back
 )
-
-var errNoRoom = fault.Newf(fault.Busy, "The answers under way that have an Idempotency-Key would hold over %d MiB together, so this one was dropped.", maxKeptBytes>>20).
-	Hintf("Try again in 5 seconds, or send no key.")
 
 // replays are the answers to requests that carried an idempotency key. They
 // are kept in memory only. A failure is not kept, so that its repeat is a new try.

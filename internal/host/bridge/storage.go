@@ -17,7 +17,7 @@ import (
 // folders that they are in. open gives the bridge that is serving, or nil.
 func Storage(stateDir string, open func() *Bridge) (parts []storage.Part, dirs []string) {
 	engine := filepath.Join(stateDir, cacheFolder, pdfFolder)
-	compiled := storage.CachePart(engine, func(time.Time) bool { return false })
+	compiled := storage.CachePart(engine, func(time.Time) storage.Users { return storage.Nobody })
 	if b := open(); b != nil && b.documents.Active() { // the converter knows the folder only by its name
 		compiled.Freeable, compiled.Prune, compiled.Free = 0, nil, nil
 	}
@@ -33,7 +33,7 @@ func Storage(stateDir string, open func() *Bridge) (parts []storage.Part, dirs [
 		}
 		private := filepath.Join(stateDir, privateFolders, folder.Name())
 		undo, cache := filepath.Join(private, undoFolder), filepath.Join(private, cacheFolder, cacheFolder)
-		parts = append(parts, storage.CachePart(cache, func(t time.Time) bool { b := serving(); return b != nil && b.runsSince(t) }))
+		parts = append(parts, storage.CachePart(cache, func(t time.Time) storage.Users { return serving().cacheUsers(t) }))
 		if _, err := os.Stat(undo); err == nil {
 			parts = append(parts, undoPart(undo, serving))
 		}
@@ -42,11 +42,18 @@ func Storage(stateDir string, open func() *Bridge) (parts []storage.Part, dirs [
 	return parts, dirs
 }
 
-// runsSince reports whether a command or a language server, either of which may use the sandbox's cache, has run since before t.
-func (b *Bridge) runsSince(t time.Time) bool {
-	return b.Navigator.RunsSince(t) || slices.ContainsFunc(b.Actions.Unfinished(), func(v action.View) bool {
+// cacheUsers says what has run since before t, and so may use the sandbox's cache as it was then. b is nil for a closed folder.
+func (b *Bridge) cacheUsers(t time.Time) storage.Users {
+	switch {
+	case b == nil:
+	case slices.ContainsFunc(b.Actions.Unfinished(), func(v action.View) bool {
 		return v.Kind == action.KindCommand && v.Status == action.Running && v.Created <= ledger.Timestamp(t)
-	})
+	}):
+		return storage.Commands
+	case b.Navigator.RunsSince(t):
+		return storage.OnlyServers
+	}
+	return storage.Nobody
 }
 
 // undoPart is one workspace's undo folder. What the last day's changes need of it is outside the budget.

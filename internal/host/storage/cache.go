@@ -17,22 +17,32 @@ const (
 	quietTime = 10 * time.Minute
 )
 
+// Users says what still runs, of all that may use a cache and started before some time.
+type Users int
+
+// A language server makes again what it misses, so its cache may be emptied at any time. A command might fail.
+const (
+	Nobody Users = iota
+	OnlyServers
+	Commands
+)
+
 // A cache is a folder whose content can all be made again. As its files may
 // depend on each other, it goes whole. While it is in use it is first set aside:
 // a sandbox keeps the folder that it started with under any name, and the next gets an empty one.
 type cache struct {
-	dir       string
-	runsSince func(time.Time) bool
+	dir   string
+	users func(before time.Time) Users
 }
 
-// CachePart describes the cache in dir. runsSince reports whether any of its users that started before some time still runs.
-func CachePart(dir string, runsSince func(time.Time) bool) Part {
-	c, part := cache{dir, runsSince}, Part{Kind: Cache}
+// CachePart describes the cache in dir.
+func CachePart(dir string, users func(before time.Time) Users) Part {
+	c, part := cache{dir, users}, Part{Kind: Cache}
 	folders := c.spent()
 	folders[dir] = time.Now()
 	for folder, until := range folders {
 		bytes, recent := measure(folder, quietTime)
-		if part.Bytes += bytes; recent == 0 || !runsSince(until) {
+		if part.Bytes += bytes; recent == 0 || users(until) != Commands {
 			part.Freeable += bytes
 		}
 	}
@@ -77,9 +87,9 @@ func (c cache) setAside() error {
 // sweep removes what was set aside and is no longer needed.
 func (c cache) sweep() (err error) {
 	for folder, when := range c.spent() {
-		if !c.runsSince(when) {
+		if users := c.users(when); users == Nobody {
 			err = errors.Join(err, empty(folder), os.Remove(folder))
-		} else if _, recent := measure(folder, quietTime); recent == 0 {
+		} else if _, recent := measure(folder, quietTime); recent == 0 || users == OnlyServers {
 			err = errors.Join(err, empty(folder)) // its user can go on writing there
 		}
 	}

@@ -33,9 +33,15 @@ func TestTheLargestPartsGiveWayFirst(t *testing.T) {
 func TestACacheGoesWholeOnceItsUsersAreDoneWithIt(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "cache")
 	var oldestUser time.Time // zero if there is none
+	kind := Commands
 	prune := func(when string, maxBytes, wantCurrent, wantAll int64) {
 		t.Helper()
-		part := CachePart(dir, func(t time.Time) bool { return !oldestUser.IsZero() && oldestUser.Before(t) })
+		part := CachePart(dir, func(t time.Time) Users {
+			if oldestUser.IsZero() || !oldestUser.Before(t) {
+				return Nobody
+			}
+			return kind
+		})
 		if err := part.Prune(time.Hour, maxBytes); err != nil {
 			t.Fatal(err)
 		}
@@ -65,4 +71,7 @@ func TestACacheGoesWholeOnceItsUsersAreDoneWithIt(t *testing.T) {
 	fill(100, quietTime+time.Minute)
 	oldestUser = time.Now().Add(-time.Hour)
 	prune("beside an idle terminal", 99, 0, 0)
+	fill(100, 0)
+	kind = OnlyServers
+	prune("beside a language server", 99, 0, 0)
 }

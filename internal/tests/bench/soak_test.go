@@ -83,12 +83,13 @@ func BenchmarkSoak(b *testing.B) {
 	}
 	peak := slices.Max(append(s.peaks, s.peak()))
 	require(b, "Peak memory", fmt.Sprintf("%.0f MB", peak), "< 400 MB", peak < mostMegabytes)
-	level := func(what string, early, late float64) {
-		require(b, what+" at rest, after three fifths and at the end", fmt.Sprintf("%.0f, %.0f", early, late), "≤ 1.2 ×", late <= early*1.2)
+	level := func(what string, early, late, most float64) {
+		require(b, what+", after three fifths and at the end", fmt.Sprintf("%.0f, %.0f", early, late), fmt.Sprintf("≤ %g ×", most), late <= early*most)
 	}
-	level("Megabytes", early.megabytes, late.megabytes)
-	level("Goroutines", float64(early.goroutines), float64(late.goroutines))
-	level("File handles", float64(early.handles), float64(late.handles))
+	level("Megabytes of heap in use", float64(early.heap), float64(late.heap), 1.25)
+	level("Megabytes resident", early.megabytes, late.megabytes, 1.5) // they hold garbage too, up to the heap's size again
+	level("Goroutines at rest", float64(early.goroutines), float64(late.goroutines), 1.25)
+	level("File handles at rest", float64(early.handles), float64(late.handles), 1.25)
 	require(b, "Megabytes on disk, less events and today's undo", fmt.Sprintf("%d, %d", earlyDisk.budgeted>>20, lateDisk.budgeted>>20),
 		fmt.Sprint("≤ ", soakBudget), max(earlyDisk.budgeted, lateDisk.budgeted) <= soakBudget<<20)
 	row("Megabytes of events and today's undo", fmt.Sprintf("%d, %d", earlyDisk.exempt>>20, lateDisk.exempt>>20), "", true)

@@ -34,7 +34,7 @@ func init() {
 		{"freeing takes the diffs", "platform/ledger/prune.go", "return l.removeBlobs(ofAction)", "return nil", previews},
 		{"what is pruned leaves the log", "platform/ledger/prune.go", "return l.emptyLog()", "return nil", "tools TestWhatIsPrunedLeavesTheFile"},
 		{"what is pruned is overwritten", "platform/ledger/ledger.go", "secure_delete(ON)", "secure_delete(OFF)", "tools TestWhatIsPrunedLeavesTheFile"},
-		{"a cache in use is kept", "host/storage/cache.go", "if !c.runsSince(when) {", "if !c.runsSince(when) || true {", caches},
-		{"an idle terminal keeps no cache", "host/storage/cache.go", "measure(folder, quietTime); recent == 0 {", "measure(folder, quietTime); recent < 0 {", caches},
+		{"a cache in use is kept", "host/storage/cache.go", "users == Nobody {", "users >= Nobody {", caches},
+		{"an idle terminal keeps no cache", "host/storage/cache.go", "recent == 0 || users == OnlyServers", "recent < 0 || users == OnlyServers", caches},
 	}...)
 }
