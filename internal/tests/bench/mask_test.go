@@ -65,6 +65,9 @@ func BenchmarkMask(b *testing.B) {
 	for _, q := range append(laterSearches, noLiteral) {
 		compare(*rounds, 1, "search_files", always(q.ours)).report("Later search, "+q.name, 1.15)
 	}
+	// The first reads ran beside the first checkpoint, which a grant that may run commands sets off.
+	ours.settle()
+	compare(4**rounds, 20, "read_files", always(reading("20kb.go"))).report("Read a 20 KB file again, at rest", 1.15)
 
 	empty := b.TempDir()
 	ours, theirs = serve(b, b.TempDir(), empty, open), serve(b, b.TempDir(), empty, open, func(c *exec.Cmd) { c.Path = *unmasked })
