@@ -73,6 +73,9 @@ func (s *schema) conform(value any, where string) (any, error) {
 		if v >= 0 && (s.Type == "number" || s.Type == "integer" && v == math.Trunc(v) && v <= 1<<53) {
 			return v, nil
 		}
+		if s.Type == "string" && strings.HasSuffix(where, ".pages") { // its help shows a bare 2
+			return fmt.Sprint(v), nil
+		}
 	case []any:
 		if s.Type == "array" {
 			return s.conformItems(v, where)

@@ -33,6 +33,7 @@ func TestWhatToolsSay(t *testing.T) {
 		{"read_files", args{"files": []args{{"file": "a.txt"}}}, true, `"files[0].file"`},
 		{"write_file", args{"path": "a.txt"}, true, "content is missing"},
 		{"write_file", args{"path": "a.txt", "content": nil}, true, "content is missing"},
+		{"read_files", args{"files": []args{{"path": "a.txt", "pages": 2}}}, true, "a.txt has no pages"},
 		{"write_file", args{"path": "a.json", "content": args{"a": 1}}, true, "content must be a string"},
 		{"find_files", args{"glob": "*", "limit": -1}, true, "limit must be a whole number from 0 up"},
 		{"apply_patch", nil, true, "either patch or patch_id"},
