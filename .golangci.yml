@@ -75,6 +75,7 @@ linters:
             - arenabridge/internal/platform/idempotency
             - arenabridge/internal/platform/jsonform
             - arenabridge/internal/platform/ledger
+            - arenabridge/internal/platform/memory
             - arenabridge/internal/platform/notify
             - arenabridge/internal/platform/proxy
             - arenabridge/internal/platform/secrets

@@ -3,7 +3,6 @@ package lsp
 import (
 	"bufio"
 	"context"
-	jsonv1 "encoding/json"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
@@ -84,7 +83,7 @@ func (q *quoted) UnmarshalJSON(data []byte) error {
 	if err != nil || q.into == nil {
 		return err
 	}
-	return jsonv1.Unmarshal(inner, q.into)
+	return json.Unmarshal(inner, q.into, jsonform.Tolerant)
 }
 
 func (w *wire) Write(p []byte) (int, error) {
