@@ -40,7 +40,11 @@ type walk struct {
 func (w *walk) everything(ctx context.Context) error {
 	// Past this many entries a walk costs too much memory and time, even with no copies.
 	w.room.Store(w.limits.Files*3/2 - int64(len(w.Old)))
-	if err := w.ws.Scan(ctx, workspace.WalkOptions{Path: ".", Enter: w.enters, Listings: w.ws.Listings()}, w.visit); err != nil {
+	options := workspace.WalkOptions{Path: ".", Enter: w.enters}
+	if len(w.Old) > 0 { // the first checkpoint needs its memory for copying
+		options.Listings = w.ws.Listings()
+	}
+	if err := w.ws.Scan(ctx, options, w.visit); err != nil {
 		return err
 	}
 	root := entry{kind: folder}

@@ -15,6 +15,8 @@ import (
 const (
 	packSize  = 32 << 20 // past which the next pack is begun
 	maxShared = 2 << 20  // larger content gets a pack of its own, and never lies in memory whole
+	// maxUnsynced bounds the contents that wait for a flush, and so the memory for their rows.
+	maxUnsynced = 8192
 )
 
 // A pack is a file of compressed contents that is being written.
@@ -81,6 +83,9 @@ func (s *Store) append(sum Sum, frame []byte) error {
 		return err
 	}
 	s.places[sum], s.unsynced = at, append(s.unsynced, sum)
+	if len(s.unsynced) >= maxUnsynced {
+		s.lost = s.flush() // for the next Flush to report
+	}
 	return nil
 }
 
