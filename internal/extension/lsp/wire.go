@@ -83,7 +83,7 @@ func (q *quoted) UnmarshalJSON(data []byte) error {
 	if err != nil || q.into == nil {
 		return err
 	}
-	return json.Unmarshal(inner, q.into, jsonform.Tolerant)
+	return json.Unmarshal(inner, q.into, jsonform.AnyCase)
 }
 
 func (w *wire) Write(p []byte) (int, error) {
