@@ -218,8 +218,17 @@ func (s *soak) audit() (events, lost int) {
 // A diskUse is the bytes of the state folder, as they are on disk.
 type diskUse struct{ budgeted, exempt int64 }
 
-// disk measures the state folder itself, and takes only the size of the events from the server.
-func (s *soak) disk() (use diskUse) {
+// disk measures the state folder, once the server has had the minute that it may take to look at it again.
+func (s *soak) disk() diskUse {
+	use := s.diskNow()
+	for deadline := time.Now().Add(time.Minute); use.budgeted > soakBudget<<20 && time.Now().Before(deadline); use = s.diskNow() {
+		time.Sleep(time.Second)
+	}
+	return use
+}
+
+// diskNow takes only the size of the events from the server.
+func (s *soak) diskNow() (use diskUse) {
 	for _, kind := range operate[operator.Storage](s.server, "Storage", nil).Uses {
 		if kind.Kind == string(storage.Events) {
 			use.exempt = kind.Bytes

@@ -158,7 +158,9 @@ func (o office) parse(name string) (*element, error) {
 		case xml.EndElement:
 			open = open[:len(open)-1]
 		case xml.CharData:
-			last.text = append(last.text, token...)
+			if len(last.children) == 0 || len(bytes.TrimSpace(token)) > 0 { // else it is the space between elements
+				last.text = append(last.text, token...)
+			}
 		}
 	}
 	return nil, fmt.Errorf("its part %s is not well-formed XML in UTF-8", name)
