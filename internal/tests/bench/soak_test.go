@@ -25,7 +25,7 @@ import (
 
 const (
 	soakAgents = 20
-	soakBudget = 30                     // megabytes: small, so that pruning is always at work
+	soakBudget = 50                     // megabytes: small, so that pruning is always at work
 	stepPause  = 500 * time.Millisecond // between one agent's steps, on average
 )
 

@@ -190,7 +190,7 @@ var steps = []func(*worker){
 	},
 	func(w *worker) { w.change("edit_files", w.appending) },
 	func(w *worker) {
-		w.do("search_files", args{"pattern": w.lastLine()[:len(w.lastLine())-1]}, w.path)
+		w.do("search_files", args{"pattern": strings.TrimSpace(w.lastLine()), "limit": 1000}, w.path)
 		w.do("read_files", reading("shared/a.png", "shared/a.docx", "shared/a.ipynb"), "a.png")
 	},
 	func(w *worker) {
