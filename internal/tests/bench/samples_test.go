@@ -32,10 +32,13 @@ func rowOf(line int) string {
 	return fmt.Sprintf("%09d,item,%d, and a few more words to fill it up\n", line, 1e11+line*7919%1e9)
 }
 
-// binary returns bytes that are no text, and can't be compressed.
+// binary returns random bytes. None is a letter, since 64 MiB of any bytes now and then spell what looks like a key.
 func binary(size int) []byte {
 	data := make([]byte, size)
 	_, _ = rand.NewChaCha8([32]byte{byte(rand.Int()), byte(rand.Int())}).Read(data) // it never fails
+	for i := range data {
+		data[i] |= 0x80
+	}
 	data[0] = 0
 	return data
 }
