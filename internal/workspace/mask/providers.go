@@ -3,6 +3,7 @@ package mask
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -68,6 +69,7 @@ func providerKeys(line string) (keys []Span, err error) {
 	if err != nil {
 		return nil, ErrScanner.Because(err)
 	}
+	var values []string
 	for _, finding := range rules.find(line) {
 		value := finding.secret
 		if len(value) < minSecret || filler.MatchString(value) && (finding.rule.id == genericRule || !random(value) || strings.Contains(value, "EXAMPLE")) {
@@ -76,11 +78,25 @@ func providerKeys(line string) (keys []Span, err error) {
 		if finding.rule.id == genericRule && (hashOrUUID.MatchString(value) || namesAHash.MatchString(finding.match[:len(finding.match)-len(value)]) || classesIn(value)&digit == 0 || !credible(value, token, false)) {
 			continue
 		}
-		if at := strings.Index(line, value); at >= 0 && !inData(line[:at]) && (couldBeKey([]byte(value)) || strings.Contains(value, "://")) {
-			keys = append(keys, Span{Start: at, End: at + len(value)})
+		if !slices.Contains(values, value) && (couldBeKey([]byte(value)) || strings.Contains(value, "://")) {
+			values, keys = append(values, value), append(keys, placesOf(value, line)...)
 		}
 	}
 	return append(keys, keysByOwnRules(line)...), nil
+}
+
+// placesOf returns every place of a key in a line, which may repeat it, as an error that quotes its request does.
+func placesOf(key, line string) (places []Span) {
+	for end := 0; ; {
+		at := strings.Index(line[end:], key)
+		if at < 0 {
+			return places
+		}
+		start := end + at
+		if end = start + len(key); !inData(line[:start]) {
+			places = append(places, Span{Start: start, End: end})
+		}
+	}
 }
 
 var dataEnd = regexp.MustCompile(`[A-Za-z0-9+/]{12}[+/]$`)

@@ -80,6 +80,7 @@ func TestKeysAreFoundByTheirShapeOrTheirName(t *testing.T) {
 		} {
 			wantOnly(t, "12:00:01 retrying with § in 2s", key)
 			wantOnly(t, `Client("§")`, key)
+			wantOnly(t, `sent § and got {"error":"§ has expired","key":"§"}`, key)
 		}
 		for _, form := range []string{
 			`api_key = "§"`, `AMAP_KEY: '§',`, `"client_secret": "§"`, `Authorization: Bearer §`, `-H 'X-Api-Key: §'`, `GET /v1?access_token=§&page=2`,
