@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"arenabridge/internal/access"
@@ -73,7 +74,7 @@ var searchFiles = define(tool{
 	})
 	result, err := c.found(args.Path, found, err)
 	// It was the masked text that was searched, which leaves only the files' names.
-	for _, path := range found.Paths {
+	for _, path := range slices.Concat(found.Paths, found.Skipped) {
 		name := workspace.Spell(path)
 		if hidden := c.hide(name); hidden != name {
 			found.Text = strings.ReplaceAll(found.Text, name, hidden)

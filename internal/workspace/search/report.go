@@ -126,7 +126,7 @@ func (r *report) result(in *scope, notes ...string) Result {
 		summary = "Incomplete: time ran out before every file was seen. Narrow the search with path or glob. So far: " + summary
 	}
 	lines := slices.Concat([]string{r.body.String() + summary}, notes, in.skipped.notes())
-	return Result{Text: strings.Join(lines, "\n"), Total: r.total, Truncated: next < r.total || in.late}
+	return Result{Text: strings.Join(lines, "\n"), Total: r.total, Truncated: next < r.total || in.late, Skipped: slices.Concat(in.skipped.examples[:]...)}
 }
 
 func count(n int, noun string) string {

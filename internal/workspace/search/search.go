@@ -31,6 +31,7 @@ type Result struct {
 	Total     int      // matching files, lines or entries, shown or not
 	Truncated bool     // more follows this page, or time ran out
 	Paths     []string // the files whose content was shown
+	Skipped   []string // some that were left out, among them all that Text names
 }
 
 // A Searcher searches one workspace. It is safe for concurrent use.
