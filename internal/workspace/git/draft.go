@@ -152,7 +152,10 @@ func (d *Draft) choose(ctx context.Context, wanted map[string]bool) (names []str
 	if err != nil {
 		return nil, err
 	}
-	entries, err := r.settleLFS(ctx, parseStatus(status))
+	entries, _, err := r.settleLFS(ctx, parseStatus(status))
+	if err != nil {
+		return nil, err
+	}
 	size := int64(0)
 	for _, entry := range entries {
 		rel, inside := r.fromRoot(entry.name)
@@ -174,7 +177,7 @@ func (d *Draft) choose(ctx context.Context, wanted map[string]bool) (names []str
 	if len(names) > maxCommitFiles || size > maxCommitSize {
 		return nil, errTooLarge
 	}
-	return names, err
+	return names, nil
 }
 
 // stage has git add the files to an index and a store of objects that are

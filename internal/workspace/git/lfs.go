@@ -18,10 +18,11 @@ const (
 )
 
 // settleLFS puts right a status that has LFS files as edited though they are as the index has them.
-func (r *repository) settleLFS(ctx context.Context, entries []statusEntry) ([]statusEntry, error) {
+// It also returns the filters of the files that it had as edited.
+func (r *repository) settleLFS(ctx context.Context, entries []statusEntry) ([]statusEntry, map[string]string, error) {
 	filters, err := r.filtered(ctx, editedIn(entries))
 	if err != nil || !slices.Contains(slices.Collect(maps.Values(filters)), lfs) {
-		return entries, err
+		return entries, filters, err
 	}
 	changes, err := r.rawDiff(ctx, nil)
 	for i, e := range entries {
@@ -29,7 +30,7 @@ func (r *repository) settleLFS(ctx context.Context, entries []statusEntry) ([]st
 			entries[i].state = e.state[:1] + " "
 		}
 	}
-	return slices.DeleteFunc(entries, func(e statusEntry) bool { return e.state == "  " }), err
+	return slices.DeleteFunc(entries, func(e statusEntry) bool { return e.state == "  " }), filters, err
 }
 
 // isPointerTo reports whether the blob with an id is the LFS pointer to a file as it is on disk.
@@ -47,7 +48,7 @@ func (r *repository) isPointerTo(ctx context.Context, id, name string) bool {
 	return err == nil && (id == fmt.Sprintf("%x", sha1.Sum(blob)) || id == fmt.Sprintf("%x", sha256.Sum256(blob)))
 }
 
-// withoutUnchangedLFS is settleLFS for a diff against the disk. It also returns the filters of the files.
+// withoutUnchangedLFS is settleLFS for a diff against the disk.
 func (r *repository) withoutUnchangedLFS(ctx context.Context, files []filePatch) ([]filePatch, map[string]string, error) {
 	var names []string
 	for _, file := range files {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -25,6 +26,9 @@ func TestAnLFSFileHasChangedOnlyIfItsBytesHave(t *testing.T) {
 	p.expect(git.Query{Action: "status"}, " M edited.psd\nM  staged.psd", "!touched", "!filters")
 	p.expect(git.Query{Action: "diff"}, "edited.psd", "!staged.psd", "!touched")
 	p.expect(git.Query{Action: "diff", Ref: "HEAD"}, "edited.psd", "staged.psd", "!touched")
+	if got := p.Uncommitted(t.Context(), []string{"edited.psd", "touched.psd"}); !slices.Equal(got, []string{"edited.psd"}) {
+		t.Errorf("got %q as uncommitted, want edited.psd alone", got)
+	}
 	draft, err := p.Draft(t.Context(), []string{"."})
 	if err != nil || len(draft.Files) != 2 {
 		t.Errorf("got %+v (%v), want a commit of the two files that changed", draft, err)

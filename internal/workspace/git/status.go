@@ -54,7 +54,7 @@ func (r *repository) status(ctx context.Context, query Query) (report, error) {
 	if err = cmp.Or(err, out.failure()); err != nil {
 		return report{}, err
 	}
-	entries, err := r.settleLFS(ctx, parseStatus(out.text))
+	entries, filters, err := r.settleLFS(ctx, parseStatus(out.text))
 	if err != nil {
 		return report{}, err
 	}
@@ -87,9 +87,8 @@ func (r *repository) status(ctx context.Context, query Query) (report, error) {
 	if operation := r.underWay(); operation != "" {
 		found.notef("A %s is under way.", operation)
 	}
-	filters, err := r.filtered(ctx, editedIn(entries))
 	r.noteBlindSpots(&found, query, filters)
-	return found, err
+	return found, nil
 }
 
 // underWay names the operation that git is in the middle of, if any.

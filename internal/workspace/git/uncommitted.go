@@ -29,8 +29,12 @@ func (c *Client) Uncommitted(ctx context.Context, paths []string) []string {
 	if err != nil {
 		return paths
 	}
+	entries, _, err := r.settleLFS(ctx, parseStatus(status))
+	if err != nil {
+		return paths
+	}
 	changed, ours := map[string]bool{}, map[string]bool{}
-	for _, entry := range parseStatus(status) {
+	for _, entry := range entries {
 		if rel, inside := r.fromRoot(entry.name); inside {
 			changed[workspace.Spell(rel)] = true
 		}
