@@ -4,28 +4,32 @@ import (
 	"context"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 )
 
-// maxSecretFiles bounds how many secret-named files are listed.
+// maxSecretFiles bounds how many secret-named files are listed, and how many folders are opened for them.
 const maxSecretFiles = 2000
 
+// keepsCredentials matches the folders that people ignore in order to keep keys in them. Other ignored ones can be huge.
+var keepsCredentials = regexp.MustCompile(`(?i)^[._]?(secrets?|credentials?|creds|keys?|certs?|ssl|tls|private|conf|configs?|envs|deploy|docker|instance)$`)
+
 // SecretFiles lists the regular files that are secret by name, ignored or not,
-// outside ignored folders and git's own. It is for the mask, which must know
+// outside git's folder and most ignored ones. It is for the mask, which must know
 // their values to hide them elsewhere.
 func (w *Workspace) SecretFiles(ctx context.Context) ([]string, error) {
 	var mu sync.Mutex
 	var files, folders []string
 	err := w.Scan(ctx, WalkOptions{Listings: w.listings}, func(n Node) error {
-		if n.Class != Secret || n.Link || n.Special || n.ours || fold(n.Name) == ".git" {
+		if n.Class != Secret && (!n.Dir || !n.Ignored || !keepsCredentials.MatchString(n.Name)) || n.Link || n.Special || n.ours || fold(n.Name) == ".git" {
 			return nil
 		}
 		mu.Lock()
 		defer mu.Unlock()
 		// A folder called .env is Python's, and full of code.
-		if n.Dir && (secretFolders[fold(n.Name)] || !n.Ignored && !strings.Contains(fold(n.Name), "env")) {
+		if n.Dir && (secretFolders[fold(n.Name)] || n.Class != Secret || !n.Ignored && !strings.Contains(fold(n.Name), "env")) {
 			folders = append(folders, n.Path)
 		} else if !n.Dir {
 			files = append(files, n.Path)
@@ -33,11 +37,11 @@ func (w *Workspace) SecretFiles(ctx context.Context) ([]string, error) {
 		return nil
 	})
 	slices.SortFunc(files, func(a, b string) int { return len(a) - len(b) }) // those near the root matter most
-	for ; len(folders) > 0 && len(files) < maxSecretFiles && ctx.Err() == nil; folders = folders[1:] {
-		for _, entry := range w.entriesOf(folders[0]) {
-			if name := path.Join(folders[0], entry.Name()); entry.IsDir() {
+	for i := 0; i < min(len(folders), maxSecretFiles) && len(files) < maxSecretFiles && ctx.Err() == nil; i++ {
+		for _, entry := range w.entriesOf(folders[i]) {
+			if name := path.Join(folders[i], entry.Name()); entry.IsDir() {
 				folders = append(folders, name)
-			} else if entry.Type().IsRegular() {
+			} else if entry.Type().IsRegular() && w.Classify(name) == Secret {
 				files = append(files, name)
 			}
 		}

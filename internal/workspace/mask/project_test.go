@@ -28,13 +28,15 @@ func TestTheValuesOfSecretFilesAreHiddenEverywhereAndTheirSettingsAreNot(t *test
 		return values[len(values)-1]
 	}
 	project := files{
-		".gitignore":        ".env\n",
-		".env":              "export A_TOKEN='" + value() + "'\r\nWHATEVER=" + value() + " # old\nURL=redis://:" + value() + "@h\nPORT=3000\nNODE_ENV=development\nDB_NAME=shop_production\n",
-		"api/prod.env":      saved(t, "B="+value()+"\n")["utf-16le"],
-		".aws/credentials":  "[default]\naws_secret_access_key = " + value() + "\n",
-		".netrc":            "machine h login me password " + value() + "\n",
-		"config/master.key": value(),
-		"terraform.tfstate": `{"type": "aws_security_group", "outputs": {"db": {"value": "` + value() + `"}}}`,
+		".gitignore":          ".env\nsecrets/\n",
+		"secrets/eu/prod.env": "C=" + value() + "\n",
+		"secrets/notes.txt":   "shop_production\n",
+		".env":                "export A_TOKEN='" + value() + "'\r\nWHATEVER=" + value() + " # old\nURL=redis://:" + value() + "@h\nPORT=3000\nNODE_ENV=development\nDB_NAME=shop_production\n",
+		"api/prod.env":        saved(t, "B="+value()+"\n")["utf-16le"],
+		".aws/credentials":    "[default]\naws_secret_access_key = " + value() + "\n",
+		".netrc":              "machine h login me password " + value() + "\n",
+		"config/master.key":   value(),
+		"terraform.tfstate":   `{"type": "aws_security_group", "outputs": {"db": {"value": "` + value() + `"}}}`,
 	}
 	const settings = "3000 development shop_production aws_security_group"
 	project["app.log"] = strings.Join(values, " ") + " " + settings
