@@ -49,6 +49,16 @@ func (w *Workspace) SecretFiles(ctx context.Context) ([]string, error) {
 	return files[:min(len(files), maxSecretFiles)], err
 }
 
+// SecretFilesAtRoot is the part of [Workspace.SecretFiles] that is quick to find.
+func (w *Workspace) SecretFilesAtRoot() (files []string) {
+	for _, entry := range w.entriesOf(".") {
+		if name := entry.Name(); entry.Type().IsRegular() && name != ".git" && w.Classify(name) == Secret {
+			files = append(files, name)
+		}
+	}
+	return files
+}
+
 // entriesOf lists a folder whatever its class, or gives nothing if it can't.
 func (w *Workspace) entriesOf(rel string) []fs.DirEntry {
 	dir, err := w.openFolder(rel)

@@ -18,9 +18,10 @@ import (
 
 const (
 	maxSecretFile = 4 << 20
-	// The tree is walked for new secret files once this many times the last
-	// walk's duration has passed, so walking takes 2% of the time at most.
+	// A small tree is walked for new secret files before every answer. A larger one is once this
+	// many times the last walk's duration has passed, so walking takes 2% of the time at most.
 	walkEvery = 50
+	smallWalk = 3 * time.Millisecond
 	quickWalk = 10 * time.Millisecond  // a slower walk goes on in the background
 	fairWalk  = 100 * time.Millisecond // unless a command may just have made a secret file
 	maxWalk   = 5 * time.Second
@@ -58,7 +59,7 @@ func (m *Masker) refresh(ctx context.Context, now bool) error {
 	first, took, due := p.files == nil, p.took, asked.Sub(p.walked) > walkEvery*p.took
 	p.mu.Unlock()
 	switch {
-	case first, now && took < fairWalk, due && took < quickWalk:
+	case first, took < smallWalk, now && took < fairWalk, due && took < quickWalk:
 		p.walking.Lock()
 		defer p.walking.Unlock()
 		p.mu.Lock()
@@ -74,16 +75,14 @@ func (m *Masker) refresh(ctx context.Context, now bool) error {
 			_ = p.walk(context.WithoutCancel(ctx), m.ws) // it is tried again at the next call
 		}()
 	}
-	if took < quickWalk && !now {
-		return nil
-	}
-	// Between slow walks, look at the likeliest files.
+	// Between walks, look at the likeliest files.
+	paths := m.ws.SecretFilesAtRoot()
 	p.mu.Lock()
-	paths := append(slices.Collect(maps.Keys(p.files)), ".env", ".env.local")
+	paths = slices.AppendSeq(paths, maps.Keys(p.files))
 	p.mu.Unlock()
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
-		if (now || !strings.Contains(path, "/")) && m.ws.Classify(path) == workspace.Secret {
+		if (now || !strings.Contains(path, "/") || strings.Contains(path, ".env")) && m.ws.Classify(path) == workspace.Secret {
 			if err := p.load(m.ws, path); err != nil {
 				return err
 			}

@@ -226,3 +226,17 @@ func TestAKeyInAFilesNameIsHidden(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueIsHiddenAsSoonAsItIsSavedInASecretFile(t *testing.T) {
+	h, d := hosttest.Start(t, files{"api/.env": ""}), masktest.New(1)
+	agent := h.Pair("ask")
+	for _, name := range []string{".env", "api/.env", "prod.env", ".env"} {
+		value := d.Password()
+		h.Write("app.log", "tried "+value+"\n")
+		read(agent, "app.log")
+		h.Write(name, "A="+value+"\n")
+		if got := read(agent, "app.log").Text; strings.Contains(got, value) {
+			t.Errorf("after saving %s: got %q, want a mask", name, got)
+		}
+	}
+}
