@@ -51,9 +51,19 @@ func (w *Workspace) SecretFiles(ctx context.Context) ([]string, error) {
 
 // SecretFilesAtRoot is the part of [Workspace.SecretFiles] that is quick to find.
 func (w *Workspace) SecretFilesAtRoot() (files []string) {
-	for _, entry := range w.entriesOf(".") {
-		if name := entry.Name(); entry.Type().IsRegular() && name != ".git" && w.Classify(name) == Secret {
-			files = append(files, name)
+	dir, err := w.openFolder(".")
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = dir.Close() }()
+	root, _ := (&folder{file: dir, path: "."}).read(w.listings) // what could be listed is of use
+	judged := root.judgedBy.rules == w.rules.Load()
+	for _, entry := range root.entries {
+		if !judged {
+			entry.class = w.Classify(entry.name)
+		}
+		if entry.class == Secret && entry.kind.IsRegular() && entry.name != ".git" {
+			files = append(files, entry.name)
 		}
 	}
 	return files

@@ -21,7 +21,7 @@ const (
 	// A small tree is walked for new secret files before every answer. A larger one is once this
 	// many times the last walk's duration has passed, so walking takes 2% of the time at most.
 	walkEvery = 50
-	smallWalk = 3 * time.Millisecond
+	smallWalk = time.Millisecond
 	quickWalk = 10 * time.Millisecond  // a slower walk goes on in the background
 	fairWalk  = 100 * time.Millisecond // unless a command may just have made a secret file
 	maxWalk   = 5 * time.Second
