@@ -76,7 +76,7 @@ func (c *call) readDocument(ctx context.Context, from source, r reading) (excerp
 		if err != nil {
 			return excerpt{}, err
 		}
-		if got.content = (Content{masked(present(page, r.numbered, found.Summary))}); page.Truncated {
+		if got.content = (Content{masked(present(page, found.Summary))}); page.Truncated {
 			return excerpt{from.path, got.content, true}, nil // the rest is named at the end of this text
 		}
 	}

@@ -16,8 +16,6 @@ const (
 	maxFilesRead = 200
 	// readReserve is kept back from a page's budget for the lines around it.
 	readReserve = 2 << 10
-	// lineNumberCost is the most that a line's number adds to it.
-	lineNumberCost = 11
 	// maxImages is how many images an answer may hold before it takes no further file.
 	maxImages = 6
 )
@@ -91,16 +89,14 @@ var readFiles = define(tool{
 type reading struct {
 	fileRange
 	encoding string
-	numbered bool
-	budget   int // bytes of text
+	numbered bool // only on request, so that lines can be quoted in an edit as they are
+	budget   int  // bytes of text
 }
 
 func (r reading) request() workspace.ReadRequest {
-	request := workspace.ReadRequest{Path: r.Path, StartLine: r.StartLine, EndLine: r.EndLine, Offset: r.Offset, Encoding: r.encoding, Budget: r.budget}
-	if r.numbered {
-		request.LineCost = lineNumberCost
+	return workspace.ReadRequest{
+		Path: r.Path, StartLine: r.StartLine, EndLine: r.EndLine, Offset: r.Offset, Encoding: r.encoding, Budget: r.budget, Numbered: r.numbered,
 	}
-	return request
 }
 
 // An excerpt is the answer to a reading.
@@ -141,7 +137,7 @@ func (c *call) readFile(ctx context.Context, r reading) (excerpt, error) {
 	request := r.request()
 	request.Path, request.File = path, file
 	page, err := c.read(ctx, request)
-	return excerpt{page.Path, Content{masked(present(page, r.numbered, ""))}, page.Truncated}, err
+	return excerpt{page.Path, Content{masked(present(page, ""))}, page.Truncated}, err
 }
 
 // linesOf returns the lines that a page shows to their ends. The version of a binary file is all that can be known of it.
@@ -172,9 +168,8 @@ func (c *call) read(ctx context.Context, request workspace.ReadRequest) (workspa
 	return page, nil
 }
 
-// present sets a page under a heading. Its lines are numbered only on request, so that they can be
-// quoted in an edit as they are. about describes the document that the text was made from, if any.
-func present(page workspace.Page, numbered bool, about string) string {
+// present sets a page under a heading. about describes the document that the text was made from, if any.
+func present(page workspace.Page, about string) string {
 	facts := []string{fmt.Sprintf("lines %d-%d", page.FirstLine, page.LastLine)}
 	if page.Text == "" {
 		facts[0] = "empty"
@@ -185,9 +180,6 @@ func present(page workspace.Page, numbered bool, about string) string {
 	whole := "the file"
 	if about != "" {
 		facts, whole = append([]string{about}, facts...), "this text"
-	}
-	if numbered {
-		page.Text = withLineNumbers(page.Text, page.FirstLine)
 	}
 	var invalid, more string
 	if page.Invalid {
@@ -204,13 +196,4 @@ func present(page workspace.Page, numbered bool, about string) string {
 
 func heading(path string, facts ...string) string {
 	return fmt.Sprintf("==> %s (%s) <==", workspace.Spell(path), strings.Join(facts, ", "))
-}
-
-func withLineNumbers(text string, number int) string {
-	var numbered strings.Builder
-	for line := range strings.Lines(text) {
-		fmt.Fprintf(&numbered, "%d\t%s", number, line)
-		number++
-	}
-	return numbered.String()
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strconv"
 	"unicode/utf8"
 
 	"arenabridge/internal/platform/fault"
@@ -65,7 +66,7 @@ func (p *Page) seekOffset(text *bufio.Reader, request ReadRequest) (int, error) 
 // cut returns the start of window that the request allows, and records in p
 // where that begins and ends.
 func (p *Page) cut(window []byte, request ReadRequest) []byte {
-	if len(window) > 0 && len(window) <= request.Budget && request.EndLine == 0 && request.LineCost == 0 && utf8.Valid(window) {
+	if len(window) > 0 && len(window) <= request.Budget && request.EndLine == 0 && !request.Numbered && utf8.Valid(window) {
 		p.FirstLine, p.LastLine = request.StartLine, request.StartLine+bytes.Count(window[:len(window)-1], []byte("\n"))
 		return window // all of it fits
 	}
@@ -74,7 +75,8 @@ func (p *Page) cut(window []byte, request ReadRequest) []byte {
 		if request.EndLine != 0 && number > request.EndLine {
 			break
 		}
-		n, cost := fit(line, left-request.LineCost)
+		left -= len(request.label(number))
+		n, cost := fit(line, left)
 		if n == len(line) || end == 0 {
 			end += n
 			p.FirstLine, p.LastLine = request.StartLine, number
@@ -86,10 +88,27 @@ func (p *Page) cut(window []byte, request ReadRequest) []byte {
 			}
 			break
 		}
-		left -= cost + request.LineCost
+		left -= cost
 		number++
 	}
 	return window[:end]
+}
+
+// label returns what is shown before the line of that number.
+func (r ReadRequest) label(number int) string {
+	if !r.Numbered {
+		return ""
+	}
+	return strconv.Itoa(number) + "\t"
+}
+
+func (r ReadRequest) numberLines(text []byte) (numbered []byte) {
+	number := r.StartLine
+	for line := range bytes.Lines(text) {
+		numbered = append(append(numbered, r.label(number)...), line...)
+		number++
+	}
+	return numbered
 }
 
 // fit returns how many bytes of line, in whole characters, can be shown in

@@ -34,9 +34,9 @@ type ReadRequest struct {
 	Offset             int     // bytes to skip within StartLine
 	Encoding           string  // for a file with no byte order mark; "" is UTF-8
 	Budget             int     // the most bytes of text to return; 0 is 64 KiB
+	Numbered           bool    // start each line with its number and a tab, within Budget
 	// Filter, if set, is given the file's bytes, and gives those that are decoded and paged.
-	Filter   func(path string, file *Reader, raw io.Reader) (io.Reader, error)
-	LineCost int // bytes charged to Budget for each line, for a caller that numbers them
+	Filter func(path string, file *Reader, raw io.Reader) (io.Reader, error)
 }
 
 // A Page is as much of the requested text as fits the budget.
@@ -104,7 +104,7 @@ func (r *ReadRequest) settle() error {
 		return fault.Newf(fault.Invalid, "end_line %d is before start_line %d.", r.EndLine, r.StartLine).
 			Hintf("end_line is the number of the last line wanted, not a count.")
 	}
-	r.Budget = max(cmp.Or(r.Budget, defaultBudget), r.LineCost+utf8.UTFMax) // every page makes progress
+	r.Budget = max(cmp.Or(r.Budget, defaultBudget), len(r.label(r.StartLine))+utf8.UTFMax) // every page makes progress
 	return nil
 }
 
@@ -143,6 +143,9 @@ func (p *Page) fill(raw io.Reader, fallback charset.Charset, request ReadRequest
 	shown := p.cut(window.Bytes(), request)
 	if p.Invalid = Undecodable(encoding, shown); p.Invalid {
 		shown = bytes.ToValidUTF8(shown, []byte("\uFFFD"))
+	}
+	if request.Numbered {
+		shown = request.numberLines(shown)
 	}
 	p.Text = string(shown)
 	return nil

@@ -39,6 +39,8 @@ func TestRead(t *testing.T) {
 		"end past the end": {"a\nb\n", request{StartLine: 2, EndLine: 9}, page{Text: "b\n", FirstLine: 2, LastLine: 2}},
 		"exact budget":     {"abc\nd\n", request{Budget: 6}, page{Text: "abc\nd\n", FirstLine: 1, LastLine: 2}},
 		"cut after a line": {"abc\ndef\n", request{Budget: 6}, page{Text: "abc\n", FirstLine: 1, LastLine: 1, Truncated: true, NextLine: 2}},
+		"numbered":         {"a\nb\nc\nd\n", request{StartLine: 2, Budget: 11, Numbered: true}, page{Text: "2\tb\n3\tc\n", FirstLine: 2, LastLine: 3, Truncated: true, NextLine: 4}},
+		"numbered, cut":    {"abcdefgh", request{Budget: 1, Numbered: true}, page{Text: "1\tabcd", FirstLine: 1, LastLine: 1, Truncated: true, NextLine: 1, NextOffset: 4}},
 		"cut in a line":    {"x天地人\n", request{Budget: 6}, page{Text: "x天", FirstLine: 1, LastLine: 1, Truncated: true, NextLine: 1, NextOffset: 4}},
 		"offset in a rune": {"天地\n", request{Offset: 1}, page{Text: "地\n", FirstLine: 1, LastLine: 1}},
 		"mark beats name":  {"\xef\xbb\xbf天", request{Encoding: "gbk"}, page{Text: "天", FirstLine: 1, LastLine: 1}},

@@ -29,7 +29,7 @@ func (r *Reader) Bytes(ctx context.Context, offset, limit int64) ([]byte, error)
 }
 
 // PageOf is [Workspace.Read] for text that was made from a file, such as a
-// PDF's. It looks only at the request's Path, lines, offset and budget.
+// PDF's. It looks only at the request's Path, lines, offset, budget and numbering.
 func PageOf(text string, request ReadRequest) (Page, error) {
 	if err := request.settle(); err != nil {
 		return Page{}, err
