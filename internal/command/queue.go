@@ -111,7 +111,7 @@ func (q *Queue) Shell() string { return q.runner.Shell() }
 
 // Run submits a command, or joins an identical unfinished one.
 func (q *Queue) Run(grant *access.Grant, request Request) (view action.View, joined bool, err error) {
-	// A repeat needs no seat of its own, so it joins before seats are counted.
+	// A repeat starts nothing, so it joins before the limit on commands is checked.
 	if view, joined = q.actions.JoinTwin(grant.ID, request.Fingerprint); joined {
 		return view, true, nil
 	}

@@ -83,7 +83,7 @@ func (w *Workspace) Scan(ctx context.Context, options WalkOptions, visit func(No
 // goroutine, it hands over half of what is left.
 func (k *walker) entries(ctx context.Context, f *folder, listing []listed) {
 	for ; len(listing) > 0 && ctx.Err() == nil; listing = listing[1:] {
-		if half := len(listing) / 2; half > 0 && k.hire() {
+		if half := len(listing) / 2; half > 0 && k.reserveGoroutine() {
 			share := listing[half:]
 			listing = listing[:half]
 			f.sharers.Add(1)
@@ -97,7 +97,8 @@ func (k *walker) entries(ctx context.Context, f *folder, listing []listed) {
 	}
 }
 
-func (k *walker) hire() bool {
+// reserveGoroutine reports whether one more may start, and if so counts it.
+func (k *walker) reserveGoroutine() bool {
 	select {
 	case k.busy <- struct{}{}:
 		return true

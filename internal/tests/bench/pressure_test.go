@@ -28,7 +28,7 @@ const grants = 50
 func BenchmarkPressure(b *testing.B) {
 	s := serve(b, b.TempDir(), goSource(b, 1))
 	heading(fmt.Sprintf("One greedy grant among %d", grants))
-	var calm, crowded, stopped, recorded samples
+	var calm, flooded, stopped, recorded samples
 	var busy atomic.Int64
 	for range (*rounds + 1) / 2 {
 		s.connect()
@@ -41,7 +41,7 @@ func BenchmarkPressure(b *testing.B) {
 		s.settle()
 		calm = append(calm, readPolitely(b, polite)...)
 		flooding := flood(b.Context(), greedy, &busy)
-		crowded = append(crowded, readPolitely(b, polite)...)
+		flooded = append(flooded, readPolitely(b, polite)...)
 		var stopping sync.WaitGroup
 		stopped.time(func() {
 			stopping.Go(func() { recorded.time(func() { operate[any](s, "Stop", nil) }) })
@@ -56,7 +56,7 @@ func BenchmarkPressure(b *testing.B) {
 		operate[any](s, "Resume", nil)
 	}
 	row("Its calls answered `busy`", fmt.Sprint(busy.Load()), "some", busy.Load() > 0)
-	row("Another's read", crowded.spread()+"; "+ms(calm.median())+" when calm", "", true)
+	row("Another's read", flooded.spread()+"; "+ms(calm.median())+" when calm", "", true)
 	row("Stop, until every grant and 10 commands are dead", stopped.spread(), "≤ 100 ms", stopped.percentile(100) <= 100*time.Millisecond)
 	row("Stop, until that is all on record", recorded.spread(), "", true)
 	s.close()

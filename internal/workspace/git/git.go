@@ -33,7 +33,7 @@ const (
 	turnPatience = 5 * time.Second
 )
 
-var errCrowded = fault.Define(fault.Busy, "git.crowded", "Git is busy with other questions. Nothing was done.", "Try again in 5 seconds.")
+var errBusy = fault.Define(fault.Busy, "git.busy", "Git is busy with other questions. Nothing was done.", "Try again in 5 seconds.")
 
 var (
 	errNoGit = fault.Define(fault.Unavailable, "git.not_installed",
@@ -210,7 +210,7 @@ func (c *Client) takeTurn(ctx context.Context) (limited context.Context, done fu
 		limited, cancel := context.WithTimeoutCause(ctx, readTime, errTimeout)
 		return limited, func() { cancel(); <-c.readers }, nil
 	case <-time.After(turnPatience):
-		return nil, nil, errCrowded
+		return nil, nil, errBusy
 	case <-ctx.Done():
 		return nil, nil, context.Cause(ctx)
 	}

@@ -108,7 +108,7 @@ func (s *Searcher) each(ctx context.Context, in *scope, visit func(context.Conte
 	return err
 }
 
-// giveWay keeps a crowd of searches from holding up everything else. Left to
+// giveWay keeps many searches at once from holding up everything else. Left to
 // the scheduler, each would run for 10 ms, and a Stop would wait behind them all.
 func (s *Searcher) giveWay() {
 	if s.scans.Load() > 1 {

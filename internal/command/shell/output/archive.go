@@ -71,9 +71,9 @@ func (a *archive) add(text []byte, stderr bool) {
 	}
 	sealed := block{open.start, open.length, pack(open.data), slices.Clone(open.turns)}
 	a.sealed, a.cost, a.open = append(a.sealed, sealed), a.cost+sealed.cost(), block{start: sealed.end(), data: open.data[:0]}
-	crowded := a.room != nil && a.room.used.Add(int64(sealed.cost())) > SharedBudget
+	overBudget := a.room != nil && a.room.used.Add(int64(sealed.cost())) > SharedBudget
 	budget := archiveBudget
-	if crowded {
+	if overBudget {
 		budget = min(budget, max(leastBudget, a.cost-sealed.cost()))
 	}
 	a.shrink(budget)
