@@ -6,6 +6,7 @@
   import { bridge } from '../state/bridge.svelte';
   import { view } from '../state/view.svelte';
   import CopyButton from '../ui/CopyButton.svelte';
+  import Hint from '../ui/Hint.svelte';
   import Note from '../ui/Note.svelte';
   import Problem from '../ui/Problem.svelte';
   import Text from '../ui/Text.svelte';
@@ -21,7 +22,8 @@
   {const { message, hint } = $derived(explain(connection.error))}
   <Note tone="bad">
     <strong>{t('connect.failedAt', { step: named('step', connection.step) })}</strong>
-    <Text value="{message} {hint}" multiline />
+    <Text value={message} multiline />
+    <Hint value={hint} />
     {#snippet actions()}
       <button class="button small" onclick={() => view.openSettings('proxy')}>{t('proxy.open')}</button>
       <button class="button small" onclick={() => (view.guide = 'trouble')}>{t('guide.trouble')}</button>

@@ -3,6 +3,7 @@
   import type { Snippet } from 'svelte';
   import type { FaultNotice } from '../api/types.gen';
   import { explain } from '../i18n/index.svelte';
+  import Hint from './Hint.svelte';
   import Note from './Note.svelte';
   import Text from './Text.svelte';
   import type { Tone } from './types';
@@ -18,6 +19,6 @@
   {const { message, hint } = $derived(explain(fault))}
   <Note {tone} {actions}>
     <strong><Text value={message} multiline /></strong>
-    <Text value={hint} multiline />
+    <Hint value={hint} />
   </Note>
 {/if}

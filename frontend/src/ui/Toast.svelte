@@ -1,6 +1,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import { t } from '../i18n/index.svelte';
+  import Hint from './Hint.svelte';
   import IconButton from './IconButton.svelte';
   import Note from './Note.svelte';
   import Text from './Text.svelte';
@@ -14,6 +15,7 @@
     <div class="toast">
       <Note tone={toasts.current.tone} actions={toasts.current.tone === 'good' ? undefined : dismiss}>
         <Text value={toasts.current.text} multiline />
+        {#if toasts.current.hint}<Hint value={toasts.current.hint} />{/if}
       </Note>
     </div>
   {/if}

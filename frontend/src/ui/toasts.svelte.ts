@@ -4,7 +4,7 @@ import type { Tone } from './types';
 
 /** Word of a step that has no place of its own to report in. Good news goes by itself; the rest stays. */
 class Toasts {
-  current = $state.raw<{ tone: Tone; text: string }>();
+  current = $state.raw<{ tone: Tone; text: string; hint?: string }>();
 
   say(text: string) {
     const toast = (this.current = { tone: 'good', text });
@@ -17,7 +17,7 @@ class Toasts {
 
   fail(fault: Fault) {
     const { message, hint } = explain(fault);
-    this.current = { tone: 'bad', text: `${message} ${hint}` };
+    this.current = { tone: 'bad', text: message, hint };
   }
 
   /** Reports the failure of a step. */
