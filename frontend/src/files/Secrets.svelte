@@ -29,7 +29,9 @@
     return list;
   });
 
-  async function dismiss(ids: string[]) {
+  async function dismiss(click: MouseEvent, ids: string[]) {
+    // The second click of a double click lands on the next secret, which has moved up.
+    if (click.detail > 1) return;
     await api.NotSecret(ids);
     toasts.say(t('secrets.falseAlarm.done'));
   }
@@ -60,7 +62,7 @@
           <button
             class="link small"
             aria-label={t('secrets.falseAlarm.on', { n: line })}
-            onclick={() => toasts.watch(dismiss(ids))}
+            onclick={(click) => toasts.watch(dismiss(click, ids))}
           >
             {t('secrets.falseAlarm')}
           </button>
