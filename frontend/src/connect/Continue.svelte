@@ -12,6 +12,7 @@
   import Text from '../ui/Text.svelte';
   import { toasts } from '../ui/toasts.svelte';
   import { connecting } from './connecting.svelte';
+  import Interrupted from './Interrupted.svelte';
   import ScopeBadge from './ScopeBadge.svelte';
 
   let { agents, onafresh }: { agents: Absentee[]; onafresh: () => void } = $props();
@@ -50,6 +51,7 @@
     </li>
   {/each}
 </ul>
+<Interrupted {agents} />
 <div class="row wrap">
   <button
     class="button primary"

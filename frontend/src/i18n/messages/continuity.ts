@@ -5,8 +5,8 @@ export default {
   continue: ['Continue', '继续'],
   'continue.title': ['Pick up where you left off', '接着上次继续'],
   'continue.text': [
-    'These agents were paired with this folder. Continue opens the tunnel and lets them back in as they were. Until then, nothing is open.',
-    '这些智能体曾与此文件夹配对。点击“继续”会打开隧道，并让它们以原有权限回来。在此之前，不会开放任何访问。',
+    'These agents were paired with this folder. Continue opens the tunnel and lets them back in as they were. Until then, none of them can get in.',
+    '这些智能体曾与此文件夹配对。点击“继续”会打开隧道，并让它们以原有权限回来。在此之前，它们都进不来。',
   ],
   'continue.since': ['Still connected at {time}', '{time} 时仍在连接'],
   'continue.same': ['It needs no new prompt', '无需新的提示词'],
@@ -15,6 +15,11 @@ export default {
     'The address will change, so add its connector again',
     '地址会改变，需要重新添加它的连接器',
   ],
+  'continue.interrupted': [
+    'ArenaBridge ended unexpectedly while this ran.',
+    '这项操作还在运行时，ArenaBridge 意外退出了。',
+  ],
+  'continue.interrupted.open': ['See what it did', '查看它做了什么'],
   'continue.drop': ['Revoke {name}', '吊销 {name}'],
   'continue.afresh': ['Start afresh instead', '改为重新开始'],
   'continue.afresh.text': [
