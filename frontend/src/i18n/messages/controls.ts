@@ -13,9 +13,15 @@ export default {
   ],
   'invitation.ready': ['The prompt is ready.', '提示词已就绪。'],
   'covers.protects': ['Protects {n} file here|Protects {n} files here', '在此保护 {n} 个文件'],
-  'covers.frees': ['Exempts {n} file here|Exempts {n} files here', '在此放行 {n} 个文件'],
+  'covers.frees': [
+    'Exempts {n} protected file here|Exempts {n} protected files here',
+    '在此放行 {n} 个受保护的文件',
+  ],
   'covers.none': ['Protects no file here', '在此未保护任何文件'],
-  'covers.freesNone': ['Exempts no file here', '在此未放行任何文件'],
+  'covers.freesNone': [
+    'Exempts no protected file here, but may lift masks',
+    '在此未放行受保护的文件，但可能去掉掩码',
+  ],
   'covers.atLeast': ['{n} file so far|{n} files so far', '至少 {n} 个文件'],
 
   // The reasons that the bridge records with an event.

@@ -100,8 +100,8 @@ export default {
   'settings.token.remove': ['Remove', '移除'],
 
   'settings.protected': [
-    'One pattern a line. They add to the built-in names, such as .git, .env and *.pem.',
-    '每行一个模式。它们是对 .git、.env、*.pem 等内置名单的补充。',
+    'One pattern a line. They hold in every folder that you open, and add to the built-in names, such as .git, .env and *.pem.',
+    '每行一个模式，对你打开的每个文件夹都有效。它们是对 .git、.env、*.pem 等内置名单的补充。',
   ],
   'settings.secret': ['Secret', '机密'],
   'settings.secret.help': [
