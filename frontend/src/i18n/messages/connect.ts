@@ -4,8 +4,8 @@ import type { Messages } from '../catalogue';
 export default {
   'start.title': ['Let an agent work on your project', '让智能体参与你的项目'],
   'start.text': [
-    'It all runs on this computer, under your approval and on the record.',
-    '一切都在这台电脑上执行，由你批准，全程留痕。',
+    'You set its reach, approve its changes, and can undo them.',
+    '权限由你定，改动由你批准，改了还能撤销。',
   ],
   'start.folder': ['Pick a folder', '选择文件夹'],
   'start.tier': ['Choose what the agent may do', '选择智能体可以做什么'],

@@ -57,7 +57,10 @@ export default {
     '请在左侧的文件树中选择。那里的标记显示智能体看过和改过哪些文件。',
   ],
   'viewer.readOnly': ['Read-only', '只读'],
-  'viewer.binary': ['This is a binary file, so its content is not shown.', '这是二进制文件，不显示内容。'],
+  'viewer.binary': [
+    'This file is not plain text, so it isn’t shown here. That doesn’t hide it from agents, which can read PDF and Office files too.',
+    '此文件不是纯文本，这里不显示内容。但这不代表智能体读不到，它们也能读取 PDF 和 Office 文件。',
+  ],
   'viewer.empty': ['This file is empty.', '此文件是空的。'],
   'viewer.encoding': ['Encoding', '编码'],
   'viewer.invalid': [
@@ -108,7 +111,7 @@ export default {
   'fact.expires': ['Expires', '到期'],
   'fact.decidedBy': ['Decided by', '决定者'],
   'fact.ended': ['Ended', '结束'],
-  'fact.digest': ['Digest', '摘要'],
+  'fact.digest': ['Digest', '哈希'],
   'fact.id': ['ID', '编号'],
   'fact.before': ['Before', '之前'],
   'fact.after': ['After', '之后'],
