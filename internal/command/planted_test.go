@@ -67,6 +67,7 @@ func TestTheSandboxLeavesNothingThatOtherProgramsObey(t *testing.T) {
 		"moved into place":    {"mkdir -p ci/workflows; echo x >ci/workflows/a.yml", "mv ci .github", ".github/workflows", "", ".github/workflows/a.yml"},
 		"a read-only folder":  {"", "mkdir .zed; echo x >.zed/tasks.json; chmod 555 .zed", ".zed", "", ".zed/tasks.json"},
 		"a live hook":         {"git init -q; git config core.hooksPath tools/hooks", "mkdir -p tools/hooks; echo x >tools/hooks/pre-commit", "tools/hooks", "", "tools/hooks/pre-commit"},
+		"another's hooks":     {"git init -q lib; git -C lib config core.hooksPath ../hooks", "mkdir hooks; echo x >hooks/pre-commit", "hooks", "", "hooks/pre-commit"},
 		"a link to hooks":     {"git init -q; git config core.hooksPath tools/hooks", "mkdir -p x/hooks; echo x >x/hooks/pre-commit; ln -s x tools", "tools", "x/hooks/pre-commit", ""},
 		"included settings":   {"git init -q; git config include.path ../team.cfg", "echo '#' >team.cfg", "team.cfg", "", "team.cfg"},
 		"links":               {"", "ln -s sub .vscode; ln -s sub .github", ".vscode .github", "sub/a.txt", ""},

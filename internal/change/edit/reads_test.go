@@ -78,6 +78,7 @@ func TestAWholeFileFormOverUnseenBytesWaitsForAPerson(t *testing.T) {
 
 func TestAFileThatAnAgentsCommandMadeIsItsOwnButNotOneThatItMoved(t *testing.T) {
 	h := hosttest.Start(t, files{"old": "a person's\n"})
+	h.UsePlainShell()
 	agent := h.PairOn(operator.PairRequest{Tier: "exec", Commands: "open"})
 	unattended(t, h)
 	move := "mv"
