@@ -217,7 +217,7 @@ func TestOutputHidesAPasswordLikeAnIdentifier(t *testing.T) {
 func TestAKeyInAFilesNameIsHidden(t *testing.T) {
 	key := masktest.New(1).Password()
 	name := "cache/" + key + ".json"
-	agent := hosttest.Start(t, files{".env": "API_KEY=" + key + "\n", name: "needle\n", name + ".old": "not UTF-8: \xff\n"}).Pair("ask")
+	agent := hosttest.Start(t, files{".env": "API_KEY=" + key + "\n", name: "needle\n", "old/" + key + ".txt": "not UTF-8: \xff\n"}).Pair("ask")
 	for tool, call := range map[string]args{
 		"search_files": {"pattern": "needle"}, "find_files": {"glob": "*.json"}, "list_directory": {"depth": 2}, "read_files": {"files": []string{"cache/*.json"}},
 	} {

@@ -69,6 +69,20 @@ func providerKeys(line string) (keys []Span, err error) {
 	if err != nil {
 		return nil, ErrScanner.Because(err)
 	}
+	keys = keysByRules(rules, line)
+	for word := range enclosedWords(line) {
+		for _, key := range keysByRules(rules, line[word.Start:word.End]) {
+			key.Start, key.End = word.Start+key.Start, word.Start+key.End
+			// Out of its line, a name such as s.field can have the shape of a key.
+			if value := line[key.Start:key.End]; (random(value) || !strings.Contains(value, ".")) && !inData(line[:key.Start]) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys, nil
+}
+
+func keysByRules(rules *ruleSet, line string) (keys []Span) {
 	var values []string
 	for _, finding := range rules.find(line) {
 		value := finding.secret
@@ -82,7 +96,7 @@ func providerKeys(line string) (keys []Span, err error) {
 			values, keys = append(values, value), append(keys, placesOf(value, line)...)
 		}
 	}
-	return append(keys, keysByOwnRules(line)...), nil
+	return append(keys, keysByOwnRules(line)...)
 }
 
 // placesOf returns every place of a key in a line, which may repeat it, as an error that quotes its request does.

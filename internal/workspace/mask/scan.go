@@ -141,18 +141,15 @@ func (s *scanning) lineStart(at int) int {
 	return from + bytes.LastIndexByte(s.text[from:at], '\n') + 1
 }
 
-// ownKeys matches the credentials that package access makes, and the form of
-// key that most providers of models have copied from one another.
-var ownKeys = regexp.MustCompile(`ab_[a-z]+_[A-Z2-7]{26}|\bsk-[\w-]{20,}`)
+// ownKeys matches the credentials that package access makes.
+var ownKeys = regexp.MustCompile(`ab_[a-z]+_[A-Z2-7]{26}`)
 
 // consider keeps a run of characters for the providers' rules, with its surroundings, if it could be a key.
 func (s *scanning) consider(start, end int) {
 	run := s.text[start:end]
-	if bytes.Contains(run, []byte("ab_")) || bytes.Contains(run, []byte("sk-")) {
+	if bytes.Contains(run, []byte("ab_")) {
 		for _, place := range ownKeys.FindAllIndex(run, -1) {
-			if key := string(run[place[0]:place[1]]); key[0] == 'a' || random(key) && !filler.MatchString(key) {
-				s.found = append(s.found, Span{Start: start + place[0], End: start + place[1]})
-			}
+			s.found = append(s.found, Span{Start: start + place[0], End: start + place[1]})
 		}
 	}
 	if isEncodedKey(run) {

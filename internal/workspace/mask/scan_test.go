@@ -81,6 +81,12 @@ func TestKeysAreFoundByTheirShapeOrTheirName(t *testing.T) {
 			wantOnly(t, "12:00:01 retrying with § in 2s", key)
 			wantOnly(t, `Client("§")`, key)
 			wantOnly(t, `sent § and got {"error":"§ has expired","key":"§"}`, key)
+			for _, form := range []string{
+				"a,§,b", "(§)", "<id>§</id>", "/x?t=§&v=2", "/v1/§?v=2", "it was §.", "§: refused", "|§|", "用的是§。",
+				`"one\n§\ntwo"`, "\x1b[31m§\x1b[0m", "?q=with%20§%20now", "\x1b[01;31m\x1b[K§\x1b[m\x1b[K", `"\u0027§\u0027"`, "?q=a%2c§%2cb",
+			} {
+				wantOnly(t, form, key)
+			}
 		}
 		for _, form := range []string{
 			`api_key = "§"`, `AMAP_KEY: '§',`, `"client_secret": "§"`, `Authorization: Bearer §`, `-H 'X-Api-Key: §'`, `GET /v1?access_token=§&page=2`,
@@ -143,6 +149,8 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		`password_file = "/run/secrets/db1"`, `PWD=/home/u1/project2`, `passwordLabel = "Enter 8+ characters"`, `"password": "请输入密码"`, `secret = "db-credentials"`,
 		`postgres://postgres:postgres@localhost/app`, `https://user:password@host/`, `https://example.com:8443/a@b`, `--- PASS: TestVet/5 (0.39s)`,
 		`secret: this.#secret,`, `set token --expires=1893456000`, `mkdir -p build/output1`, `AKIAIOSFODNN7` + `EXAMPLE`, `accessToken = response.data.access_token_v2`, `The token expires_in_3600_seconds`,
+		`HostKeyAlgorithms sk-ssh-ed25519-cert-v01@openssh.com,sk-ecdsa-sha2-nistp256-cert-v01@openssh.com`,
+		"Dx+EAAAAAAB" + d.Of(masktest.Base62, 23) + "+" + d.Of(masktest.Base62, 41),
 	} {
 		if got := hide(t, new(mask.Known), text); got != text {
 			t.Errorf("got %q, want %q", got, text)

@@ -12,6 +12,7 @@ var ownRules = []struct {
 	clue string
 	rule *regexp.Regexp
 }{
+	{"sk-", regexp.MustCompile(`\b(sk-[\w-]{20,})`)},                    // most providers of models
 	{"AIza", regexp.MustCompile(`\b(AIza[\w-]{35})`)},                   // Google
 	{"LTAI", regexp.MustCompile(`\b(LTAI[A-Za-z0-9]{12,26})\b`)},        // Alibaba Cloud
 	{":AA", regexp.MustCompile(`\d{8}:(AA[\w-]{33})`)},                  // a Telegram bot

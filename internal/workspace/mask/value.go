@@ -82,7 +82,8 @@ func wordiness(value string) int {
 
 var (
 	template = regexp.MustCompile(`\$[{(]|\{\{|#\{|%[({]|^\$[A-Za-z_]+\d?$|^\$env:|^%\w+%$|^@\w+@$|^<.*>$|^\{.*\}$|^\[.*\]$|%[sdv]$|^ENC\(`)
-	filler   = regexp.MustCompile(`(?i)x{5}|\*{3}|\.{3}|…|example|placeholder|redacted|abcdefg|1234567|0{8}|your[-_ ]|[-_]here$`)
+	// The last of these are the names of SSH's algorithms.
+	filler = regexp.MustCompile(`(?i)x{5}|\*{3}|\.{3}|…|example|placeholder|redacted|abcdefg|1234567|0{8}|your[-_ ]|[-_]here$|^sk-(ssh|ecdsa)-`)
 	// A random value may hold one of these by chance.
 	fillerWord = regexp.MustCompile(`(?i)your|xxx|change.?(me|it|this)|replace|dummy|fake|sample|todo|insert|invalid|wrong|^(my|test|some|foo)[-_ ]?(api|key|token|secret|pass|pwd|bar)`)
 	place      = regexp.MustCompile(`^(~|\.{1,2}|[A-Za-z]:)[/\\]|^[a-z][a-z0-9+.-]*://|^[\w.+-]+@[a-z0-9-]+(\.[a-z0-9-]+)*\.[a-z]{2,}$|^[a-z0-9-]+(\.[a-z0-9-]+)+(:\d+)?$`)
