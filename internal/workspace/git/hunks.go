@@ -12,14 +12,16 @@ var (
 	// keyLine matches what may be a line from the middle of a private key.
 	keyLine = regexp.MustCompile(`^\W*[A-Za-z0-9+/=]{40,}(\\r)?(\\n)?\W*$`)
 	// continued matches a line that may hold a value whose name is on the line above.
-	continued = regexp.MustCompile(`^\s*["'\x60]\S+\s*$|^\s*"?value"? ?[:=]`)
+	continued = regexp.MustCompile(`^\s*["'\x60]\S+\s*$|^\s*(?:"?value"? ?[:=]|default +=|<string>)`)
+	// tabular matches the names of files in which a row's secrets are known by the table's heading.
+	tabular = regexp.MustCompile(`(?i)\.[ct]sv$`)
 )
 
 // maskHunks masks each side of a file's hunks as the text that it is, without
 // the marks that would keep a secret from being recognised.
 func (r *repository) maskHunks(ctx context.Context, file filePatch, from, to string, hide func(path, text string) string) string {
 	lines := strings.SplitAfter(file.hunks, "\n")
-	var before, after side
+	before, after := side{table: tabular.MatchString(from)}, side{table: tabular.MatchString(to)}
 	for i, line := range lines[:len(lines)-1] {
 		if start := hunkStart.FindStringSubmatch(line); start != nil {
 			// Git follows this with the start of an earlier line, which may end in the middle of a secret.
@@ -44,6 +46,7 @@ func (r *repository) maskHunks(ctx context.Context, file filePatch, from, to str
 type side struct {
 	lines     []sideLine
 	next      int  // the number of the next line
+	table     bool // any of them may be a row
 	needsFile bool // the lines alone may not give a secret away
 }
 
@@ -57,7 +60,7 @@ func (s *side) add(index int, text string) {
 	s.lines = append(s.lines, sideLine{index, s.next, text})
 	s.next++
 	s.needsFile = s.needsFile || len(text) >= 40 && keyLine.MatchString(text) ||
-		strings.Contains(text, "-----END") || afterGap && continued.MatchString(text)
+		strings.Contains(text, "-----END") || afterGap && (s.table || strings.HasPrefix(text, "|") || continued.MatchString(text))
 }
 
 // mask replaces the side's lines among those of the hunks. A secret may be

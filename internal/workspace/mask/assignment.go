@@ -7,24 +7,27 @@ import (
 )
 
 const (
-	maxName  = 80
-	maxValue = 4096
+	maxName      = 80
+	maxSeparator = 320
+	maxValue     = 4096
 )
 
 // separator matches what may stand between a name and its value.
 var separator = regexp.MustCompile(`^(?:` + strings.Join([]string{
-	`\\?["']?,?\s+\\?"?value\\?"? ?[:=] ?`,                             // name: DB_PASSWORD, value: x
-	`[ \t]*:?[ \t]*&?(?i:str|string|\[\d*\])[ \t]*=[ \t]*`,             // password: str = x
-	`:[ \t]*[|>][-+]?\r?\n[ \t]+`,                                      // password: >, and x on the next line
-	`\\?["'\x60]?[\])]?[ \t]*(?:=>|={1,3}|:=|\?=|\|\||\?\?|:|：)[ \t]*`, // password = x
-	`["'], ?(?:default ?= ?)?`,                                         // getenv("PASSWORD", x)
-	`>(?:<!\[CDATA\[)?`,                                                // <password>x
-	`\(`,                                                               // setPassword(x)
-	`[ \t]+`,                                                           // --password x
+	`\\?["']?,?\s+\\?"?value\\?"? ?[:=] ?`,                                 // name: DB_PASSWORD, value: x
+	`" \{\s+(?:(?:type|description|sensitive) .*\s+){0,3}default += `,      // variable "password" { default = x
+	`[ \t]*(?::|As)?[ \t]*&?(?i:str|string\??|\[\d*\])[ \t]*=[ \t]*`,       // password: str = x
+	`:[ \t]*[|>][-+]?\r?\n[ \t]+`,                                          // password: >, and x on the next line
+	`(?:\*\*[:：]|[:：]\*\*|\x1b\[\d*m[:=]) ?`,                               // **password:** x, or in colour
+	`\\?["'\x60]?[\])]?[ \t]*(?:=>|={1,3}|:=|\?=|\|\||\?\?|:|：|<- )[ \t]*`, // password = x
+	`["'](?:, ?(?:default ?= ?)?|\) or )`,                                  // getenv("PASSWORD", x)
+	`>(?:<!\[CDATA\[)?|">|</key>\s*<string>`,                               // <password>x
+	`\( ?`,                                                                 // setPassword(x)
+	`[ \t]+`,                                                               // --password x
 }, "|") + `)`)
 
 var (
-	quoteOpening = regexp.MustCompile(`^(?:\r?\n[ \t]*)?(?:\[\]byte\(|[bruL@])?(\\?["'\x60])`)
+	quoteOpening = regexp.MustCompile(`^(?:\r?\n[ \t]*)?(?:(?:\[\]byte|Some|SecretStr|String::from|Field)\((?:default=)?|[bruL@])?("""|'{3}|\\?["'\x60])`)
 	scheme       = regexp.MustCompile(`^(?i:bearer|basic|token) +`)
 	// What code assigns: a call, an index, a member, a name that itself speaks of a secret, or the next option.
 	expression   = regexp.MustCompile(`(?i)^[!&*@$-]*[a-z_][\w$]*([(\[{<]|::|->|[?!]?\.[a-z_(#])|^[!&*]*\w*(pass|pwd|secret|token|key|int|utf|sha|md|base|arg|param|var|str|byte)[a-z_]*\d{0,3}[a-z_]*[!?)\]}]*$|^[(\[{\\]|^--[a-z-]+=`)
@@ -34,6 +37,8 @@ var (
 	// What may stand before a setting that has its line to itself: the place that grep or cat -n gives,
 	// the sign of a diff, a list or a comment, and a word that sets a variable.
 	margin = regexp.MustCompile(`^(?:(?:[^\s:]+[:-]|\s*)\d+[\t:-]|[^\s:]+\.\w+:)?[-+<># \t]*(?:(?:set|SET|ENV|ARG)[ \t]+)?$|export[ \t]*$`)
+	// What stands before a name that a space parts from its value, and before one in an element's attribute.
+	setsVariable, namesElement = regexp.MustCompile(`\b(?:ENV|setx|SETX) $`), regexp.MustCompile(`(?:name|key)="$`)
 	// What an ampersand begins where it ends a value: the next parameter, or the next command.
 	afterValue = regexp.MustCompile(`^&(?:&|amp;|[\w.%\[\]-]+=|\s|$)`)
 )
@@ -60,16 +65,19 @@ func assigned(text []byte, at int, kind syntax) (found Span, nameEnd int, ok boo
 
 // mayAssign is a quick look at what follows a name.
 func mayAssign(rest []byte) bool {
-	return strings.IndexByte("\\\"'`]) \t\r\n=:?|>(\xef", rest[0]) >= 0
+	return strings.IndexByte("\\\"'`]) \t\r\n=:?|<>([*\x1b\xef", rest[0]) >= 0
 }
 
 // valueAfter returns the place of the value that follows the name at text[start:end], if it is a secret.
 func valueAfter(text []byte, start, end int, means meaning, kind syntax) (Span, bool) {
-	between := separator.Find(text[end:min(end+maxName, len(text))])
+	between := separator.Find(text[end:min(end+maxSeparator, len(text))])
 	name, from := string(text[start:end]), end+len(between)
-	if between == nil || name == "PASS" && between[0] != '=' { // a test's verdict
+	before := text[max(start-minKey, 0):start]
+	if between == nil || name == "PASS" && between[0] != '=' || // a test's verdict
+		string(between) == `">` && !namesElement.Match(before) {
 		return Span{}, false
 	}
+	inElement := string(between) == ">" || string(between) == `">` || between[0] == '<' && between[1] == '/'
 	listed := bytes.HasSuffix(bytes.TrimSpace(between), []byte(","))
 	rest := text[from:min(from+maxValue, len(text))]
 	spaced := len(bytes.TrimSpace(between)) == 0
@@ -79,13 +87,13 @@ func valueAfter(text []byte, start, end int, means meaning, kind syntax) (Span, 
 		length = quotedLength(rest, quote[1])
 	} else if between[0] == '(' || listed {
 		return Span{}, false
-	} else if spaced && !strings.HasPrefix(name, "--") && name != "requirepass" {
+	} else if spaced && !strings.HasPrefix(name, "--") && name != "requirepass" && !setsVariable.Match(before) {
 		means = token // it may be prose
 	}
 	skipped := len(scheme.Find(rest[:min(len(rest), 16)]))
 	if !quoted {
 		ends := inLine
-		if startsLine(text, start) && between[0] != '>' {
+		if startsLine(text, start) && between[0] != '>' && !inElement {
 			ends = whitespace
 		} else if string(between) == "=" && (name == strings.ToUpper(name) || start > 0 && text[start-1] == ';') {
 			ends = inSetting
@@ -96,8 +104,8 @@ func valueAfter(text []byte, start, end int, means meaning, kind syntax) (Span, 
 		return Span{}, false
 	}
 	value := string(rest[skipped:length])
-	if between[0] == '>' && !bytes.HasPrefix(rest[length:], []byte("</")) && len(between) == 1 ||
-		listed && name != strings.ToUpper(name) && !random(value) {
+	if inElement && !bytes.HasPrefix(rest[length:], []byte("</")) ||
+		listed && name != strings.ToUpper(name) && !random(value) && classesIn(value)&(digit|symbol) != digit|symbol {
 		return Span{}, false
 	}
 	// In NAME=value, a value is text although it has no quotes.
@@ -120,7 +128,7 @@ func quotedLength(text, quote []byte) int {
 
 // What ends a value without quotes.
 const (
-	whitespace = " \t\r\n\x00"            // if it has its line to itself, it may hold any sign
+	whitespace = " \t\r\n\x00\x1b"        // if it has its line to itself, it may hold any sign
 	inSetting  = whitespace + "\"'`,;<\\" // a variable's, or a connection string's
 	inLine     = inSetting + "&"
 )

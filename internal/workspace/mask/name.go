@@ -25,6 +25,9 @@ var (
 	openKinds = strings.Fields(`public pub publishable site cache storage primary foreign sort partition page next csrf cancel`)
 )
 
+// chineseNames are the words that end such a name in Chinese.
+var chineseNames = map[string]meaning{"密码": password, "口令": password, "密钥": passcode, "秘钥": passcode}
+
 // meaningOf judges a name such as DB_PASSWORD, apiKey or spring.datasource.password.
 func meaningOf(name string) meaning {
 	words := wordsOf(name)
@@ -34,7 +37,7 @@ func meaningOf(name string) meaning {
 			before = words[i-1]
 		}
 		switch {
-		case slices.Contains(openKinds, before) && (word == "key" || word == "token"):
+		case slices.Contains(openKinds, before) && (word == "key" || word == "token"), strings.HasSuffix(strings.Join(words[:i+1], ""), "publickeytoken"):
 			return nothing
 		case hasSuffix(word, "password", "passwd", "passphrase", "requirepass", "storepass", "keypass"):
 			return password

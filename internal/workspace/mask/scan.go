@@ -15,7 +15,8 @@ const (
 
 // clues marks the last two bytes of each thing that scan stops to look at.
 var clues = func() (table [1 << 16]bool) {
-	for _, clue := range []string{"ss", "pw", "cr", "ok", "ey", "ut", "be", ":/", "-b", "-e", "\xa0\x81", "@t", " -", "by"} {
+	for _, clue := range []string{"ss", "pw", "cr", "ok", "ey", "ut", "be", ":/", "-b", "-e", "\xa0\x81", "@t", " -", "by",
+		`:\`, "\xbb\xa4", "\x92\xa5", "n:", "lp", "l(", "s(", "h(", "n(", "t(", "o(", "i(", "e(", "y(", "=("} {
 		table[uint16(clue[0])<<8|uint16(clue[1])] = true
 	}
 	return table
@@ -64,7 +65,7 @@ func scan(text []byte, kind syntax, ended func() error) ([]Span, error) {
 			s.found = append(s.found, Span{Start: stretch.Start + key.Start, End: stretch.Start + key.End})
 		}
 	}
-	return merge(outsideMasks(text, s.found)), nil
+	return merge(outsideMasks(text, withoutNoise(text, s.found))), nil
 }
 
 type scanning struct {
@@ -73,6 +74,7 @@ type scanning struct {
 	found     []Span
 	stretches []Span // for the providers' rules
 	seen      int    // clues before this have been dealt with
+	tableEnd  int    // and so have the headings of tables before this
 }
 
 // follow looks into the clue that ends at offset i.
@@ -81,21 +83,20 @@ func (s *scanning) follow(i int, last uint32) {
 	switch clue := bytesBack[:]; {
 	case string(clue) == "pass", string(clue) == "secr", string(clue[1:]) == "tok", string(clue[1:]) == "key", string(clue[1:]) == "aut",
 		string(clue[2:]) == "pw", string(clue[2:]) == "cr" && hasPrefixFold(s.text[i:], "red"), string(clue[2:]) == "be" && hasPrefixFold(s.text[i:], "earer"):
-		found, end, ok := assigned(s.text, i, s.kind)
-		if s.seen = end; ok {
-			s.found = append(s.found, found)
-		}
-	case string(clue[1:]) == "码" && bytes.HasSuffix(s.text[:i+1], []byte("密码")):
-		if found, ok := valueAfter(s.text, i+1-len("密码"), i+1, password, s.kind); ok {
-			s.found = append(s.found, found)
-		}
-	case string(clue[2:]) == ":/":
+		s.followName(i)
+	case string(clue[1:]) == "码", string(clue[1:]) == "令", string(clue[1:]) == "钥":
+		s.followChineseName(i + 1)
+	case clue[3] == '(':
+		s.followCall(i, string(clue[:3]))
+	case string(clue[2:]) == ":/", string(clue[2:]) == `:\`:
 		s.match(urlPassword, i-1)
+	case string(clue) == "hin:", string(clue) == "sqlp":
+		s.matchInLine(oraclePassword, i)
 	case string(clue[2:]) == "@t" && hasPrefixFold(s.text[i:], "tcp("):
 		s.matchInLine(dsnPassword, i)
 	case string(clue) == "d by":
 		s.matchInLine(sqlPassword, i)
-	case string(clue[2:]) == " -" && (hasPrefixFold(s.text[i:], "-p") || hasPrefixFold(s.text[i:], "-u") || hasPrefixFold(s.text[i:], "--user")):
+	case string(clue[2:]) == " -" && (hasPrefixFold(s.text[i:], "-p") || hasPrefixFold(s.text[i:], "-u") || hasPrefixFold(s.text[i:], "--user") || hasPrefixFold(s.text[i:], "-a ")):
 		s.matchInLine(flagPassword, i)
 	case string(clue[2:]) == " -" && hasPrefixFold(s.text[i:], "-AsPlainText"):
 		s.matchInLine(shellPassword, i)
@@ -105,17 +106,43 @@ func (s *scanning) follow(i int, last uint32) {
 	}
 }
 
+// followName looks for what is given to the name round offset i.
+func (s *scanning) followName(i int) {
+	found, end, ok := assigned(s.text, i, s.kind)
+	if s.seen = end; ok {
+		s.found = append(s.found, found)
+		return
+	}
+	s.followHeading(end)
+	if bytes.HasPrefix(s.text[end:], []byte(" = (")) {
+		s.followCall(end+len(" = "), "th=")
+	}
+}
+
+func (s *scanning) followChineseName(end int) {
+	start := max(end-len("密码"), 0)
+	means := chineseNames[string(s.text[start:end])]
+	if means == nothing {
+		return
+	} else if found, ok := valueAfter(s.text, start, end, means, s.kind); ok {
+		s.found = append(s.found, found)
+	} else {
+		s.followHeading(end)
+	}
+}
+
 func hasPrefixFold(text []byte, prefix string) bool {
 	return len(text) >= len(prefix) && strings.EqualFold(string(text[:len(prefix)]), prefix)
 }
 
 // The last group of each is a password.
 var (
-	urlPassword   = regexp.MustCompile(`^://[^\s:/"'\x60<>\[]*:([^\s/"'\x60<>]+)@[\w\[${]`)
-	dsnPassword   = regexp.MustCompile(`\w:([^\s:"'\x60]+)@tcp\(`)
-	shellPassword = regexp.MustCompile(`(?i)ConvertTo-SecureString (?:-\w+ )*['"]([^'"\s]+)`)
-	sqlPassword   = regexp.MustCompile(`(?i)identified by ['"]([^'"\s]+)`)
-	flagPassword  = regexp.MustCompile(`(?:\b(?:mysql\w*|mariadb) .*-p|\b(?:sshpass|login) .*-p ?|\bcurl .*(?:-u|--user)[ =]?["']?[\w.@-]+:)["']?([^\s"'\x60]+)`)
+	urlPassword    = regexp.MustCompile(`^:(?://|\\/\\/)[^\s:/"'\x60<>\[]*:([^\s/"'\x60<>]+)@[\w\[${]`)
+	dsnPassword    = regexp.MustCompile(`\w:([^\s:"'\x60]+)@tcp\(`)
+	shellPassword  = regexp.MustCompile(`(?i)ConvertTo-SecureString (?:-\w+ )*['"]([^'"\s]+)`)
+	sqlPassword    = regexp.MustCompile(`(?i)identified (?:with \w+ )?by ['"]([^'"\s]+)`)
+	oraclePassword = regexp.MustCompile(`(?:oracle:thin:|\bsqlplus (?:-\w+ )*)\w+/([^\s@"'\x60]+)`)
+	flagPassword   = regexp.MustCompile(`(?:\b(?:mysql\w*|mariadb) .*-p|\b(?:sshpass|login) .*-p ?|\bmongo\w* (?:.* )?-p |\b(?:sqlcmd|bcp) (?:.* )?-P ?|\bredis-cli (?:.* )?-a |\bcurl .*(?:-u|--user)[ =]?["']?[\w.@-]+:)["']?([^\s"'\x60]+)`)
 )
 
 // match tries a rule on the text from an offset on.

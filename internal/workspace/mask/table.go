@@ -1,0 +1,85 @@
+package mask
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const maxHeading = 512 // the longest first row of a table
+
+var (
+	// A table of credentials says whose they are. One that only describes a field called password doesn't.
+	ownerTitle = regexp.MustCompile(`(?i)^((login_)?user[ _]?(name|id)?|login|e-?mail|account|name|id|url|host|site|server|service|[账帐][号户]|用户名?|姓名|邮箱)$`)
+	tableRule  = regexp.MustCompile(`^[-+|: ]*--[-+|: ]*\r?\n?$`)
+)
+
+// followHeading finds the secrets in the columns of a table, if the name that ends at an
+// offset is in its heading. The table may be CSV, Markdown or a database client's.
+func (s *scanning) followHeading(nameEnd int) {
+	after := bytes.TrimLeft(s.text[nameEnd:min(nameEnd+maxName, len(s.text))], `" `)
+	if nameEnd < s.tableEnd || len(after) == 0 || strings.IndexByte(",;\t|\r\n", after[0]) < 0 {
+		return
+	}
+	from := max(nameEnd-maxHeading, 0)
+	start := from + bytes.LastIndexByte(s.text[from:nameEnd], '\n') + 1
+	heading, _, whole := bytes.Cut(s.text[start:min(start+maxHeading, len(s.text))], []byte("\n"))
+	at := bytes.IndexAny(heading, ",;\t|")
+	if !whole || at < 0 {
+		return
+	}
+	columns := columnsOf(heading, heading[at])
+	if columns == nil {
+		return
+	}
+	s.tableEnd = start + len(heading) + 1
+	for row := range bytes.Lines(s.text[s.tableEnd:]) {
+		if cells := cellsOf(row, heading[at]); len(cells) == len(columns) {
+			for i, cell := range cells {
+				if columns[i] != nothing && credible(string(row[cell.Start:cell.End]), columns[i], true) {
+					s.found = append(s.found, Span{Start: s.tableEnd + cell.Start, End: s.tableEnd + cell.End})
+				}
+			}
+		} else if len(cells) == 1 && !tableRule.Match(row) {
+			return
+		}
+		s.tableEnd += len(row)
+	}
+}
+
+// columnsOf returns what each title of a heading says of its column, or nil if the line heads no credentials.
+func columnsOf(heading []byte, delimiter byte) (columns []meaning) {
+	if delimiter != '|' && is(heading[0], space) {
+		return nil // it is code
+	}
+	owned := false
+	for _, cell := range cellsOf(heading, delimiter) {
+		name := strings.Trim(string(heading[cell.Start:cell.End]), "\ufeff\"*")
+		if strings.ContainsAny(name, "=:{") {
+			return nil
+		}
+		owned = owned || ownerTitle.MatchString(name)
+		columns = append(columns, max(meaningOf(name), chineseNames[name[max(len(name)-len("密码"), 0):]]))
+	}
+	if !owned || slices.Max(columns) == nothing {
+		return nil
+	}
+	return columns
+}
+
+// cellsOf returns the places of a row's cells, without the spaces and quotes round them.
+func cellsOf(row []byte, delimiter byte) (cells []Span) {
+	start, quoted := 0, false
+	for i := range len(row) + 1 {
+		if i < len(row) && (row[i] != delimiter || quoted) {
+			quoted = quoted != (row[i] == '"' && delimiter != '|' && row[start] == '"')
+			continue
+		}
+		const around = " \r\n\"`"
+		cell := bytes.TrimLeft(row[start:i], around)
+		cells = append(cells, Span{Start: i - len(cell), End: i - len(cell) + len(bytes.TrimRight(cell, around))})
+		start = i + 1
+	}
+	return cells
+}
