@@ -16,6 +16,9 @@ const maxSecretFiles = 2000
 // keepsCredentials matches the folders that people ignore in order to keep keys in them. Other ignored ones can be huge.
 var keepsCredentials = regexp.MustCompile(`(?i)^[._]?(secrets?|credentials?|creds|keys?|certs?|ssl|tls|private|conf|configs?|envs|deploy|docker|instance)$`)
 
+// holdsCode matches the folders within those whose files are no credentials, whatever their class.
+var holdsCode = regexp.MustCompile(`(?i)^(\.git|\.env|\.?venv|node_modules|vendor)$`)
+
 // SecretFiles lists the regular files that are secret by name, ignored or not,
 // outside git's folder and most ignored ones. It is for the mask, which must know
 // their values to hide them elsewhere.
@@ -39,9 +42,9 @@ func (w *Workspace) SecretFiles(ctx context.Context) ([]string, error) {
 	slices.SortFunc(files, func(a, b string) int { return len(a) - len(b) }) // those near the root matter most
 	for i := 0; i < min(len(folders), maxSecretFiles) && len(files) < maxSecretFiles && ctx.Err() == nil; i++ {
 		for _, entry := range w.entriesOf(folders[i]) {
-			if name := path.Join(folders[i], entry.Name()); entry.IsDir() {
+			if name := path.Join(folders[i], entry.Name()); entry.IsDir() && !holdsCode.MatchString(entry.Name()) {
 				folders = append(folders, name)
-			} else if entry.Type().IsRegular() && w.Classify(name) == Secret {
+			} else if w.keepsSecrets(name, entry) {
 				files = append(files, name)
 			}
 		}
@@ -67,6 +70,15 @@ func (w *Workspace) SecretFilesAtRoot() (files []string) {
 		}
 	}
 	return files
+}
+
+// keepsSecrets reports whether the entry at rel is a secret file, and neither git's nor ours.
+func (w *Workspace) keepsSecrets(rel string, entry fs.DirEntry) bool {
+	if !entry.Type().IsRegular() || fold(entry.Name()) == ".git" {
+		return false
+	}
+	v := w.rules.Load().judge(rel)
+	return v.class() == Secret && v.fixed != Secret
 }
 
 // entriesOf lists a folder whatever its class, or gives nothing if it can't.

@@ -19,6 +19,7 @@ var (
 		"credentials.json", "credentials.txt", "credentials.csv", "credentials.toml", "credentials.yml", "credentials.yaml", "credentials.ini", "credentials.xml",
 		".credentials", ".credentials.json", "credentials.tfrc.json", "application_default_credentials.json", "accesskeys.csv", "accesskey.csv", "rootkey.csv",
 		"secrets.json", "secrets.yml", "secrets.yaml", "secrets.toml", "secrets.properties", "secrets.ini", "secrets.txt", "secrets.tfvars", "secret.txt",
+		"password.txt", "passwords.txt", "api_key.txt", "api-key.txt", "apikey.txt", "token.txt", "密码.txt", "账号密码.txt",
 		".vault-token", ".vault_pass", ".vault-pass", "vault_pass.txt", ".vault_password", ".sentryclirc", "key.properties", "keystore.properties",
 		"wallet.dat", "secring.gpg", "logins.json", "key3.db", "key4.db", "login data",
 		".bash_history", ".zsh_history", ".mysql_history", ".psql_history", ".python_history", ".rediscli_history", "consolehost_history.txt",
@@ -34,6 +35,8 @@ var (
 	)
 	secretPatterns = regexp.MustCompile(`^(id_(rsa|dsa|ecdsa|ed25519|ed448|xmss)([-_. ].*)?|ssh_host_\w+_key|` +
 		`(client_secret.*|.*service[-_]?account([-_]?key)?|.*firebase-adminsdk.*)\.json|.*_(accesskeys|credentials)\.csv|kubeconfig[-_.](.*\.)?(ya?ml|json|conf))$`)
+	// A file with one bare value, as Docker Compose keeps a secret.
+	oneSecret    = regexp.MustCompile(`(^|/)secrets/[\w.-]+[-_](password|secret|token|key)(\.txt)?$`)
 	patternClues = []string{"id_", "_key", ".json", ".csv", "kubeconfig"}
 
 	envTemplate = regexp.MustCompile(`(^|[-_.])(example|examples|sample|template|tmpl|tpl|dist|defaults|schema)(\.env)?$|^\.env\.d\.ts$`)
@@ -99,6 +102,8 @@ func holdsCredentials(rel, name string) bool {
 	case secretFolders[name], secretFiles[name], secretExtensions[extension]:
 		return true
 	case secretInFolder[rel[strings.LastIndexByte(rel[:max(len(rel)-len(name)-1, 0)], '/')+1:]]:
+		return true
+	case strings.Contains(rel, "secrets/") && oneSecret.MatchString(rel):
 		return true
 	case extension == ".pub" || commonExtensions[extension] && extension != ".json" && !strings.HasPrefix(name, "kubeconfig"):
 		return false

@@ -215,7 +215,7 @@ func (k *Known) addSecretFile(data []byte) error {
 	for line := range strings.Lines(text) { // a file that is just a key, or just a password
 		line = strings.TrimSpace(line)
 		bare := classesIn(line)&space == 0 && !strings.ContainsAny(strings.TrimRight(line, "="), `=:"[#`)
-		if bare && distinctive(line) && (random(line) || line == strings.TrimSpace(text)) {
+		if bare && distinctive(line) && (random(line) || line == strings.TrimSpace(text) && !ordinary(line)) {
 			k.addSpellings(knownValue{text: line})
 		}
 	}

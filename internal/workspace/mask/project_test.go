@@ -28,15 +28,17 @@ func TestTheValuesOfSecretFilesAreHiddenEverywhereAndTheirSettingsAreNot(t *test
 		return values[len(values)-1]
 	}
 	project := files{
-		".gitignore":          ".env\nsecrets/\n",
-		"secrets/eu/prod.env": "C=" + value() + "\n",
-		"secrets/notes.txt":   "shop_production\n",
-		".env":                "export A_TOKEN='" + value() + "'\r\nWHATEVER=" + value() + " # old\nURL=redis://:" + value() + "@h\nPORT=3000\nNODE_ENV=development\nDB_NAME=shop_production\n",
-		"api/prod.env":        saved(t, "B="+value()+"\n")["utf-16le"],
-		".aws/credentials":    "[default]\naws_secret_access_key = " + value() + "\n",
-		".netrc":              "machine h login me password " + value() + "\n",
-		"config/master.key":   value(),
-		"terraform.tfstate":   `{"type": "aws_security_group", "outputs": {"db": {"value": "` + value() + `"}}}`,
+		".gitignore":           ".env\nsecrets/\n",
+		"secrets/eu/prod.env":  "C=" + value() + "\n",
+		"secrets/notes.txt":    "shop_production\n",
+		".env":                 "export A_TOKEN='" + value() + "'\r\nWHATEVER=" + value() + " # old\nURL=redis://:" + value() + "@h\nPORT=3000\nNODE_ENV=development\nDB_NAME=shop_production\n",
+		"api/prod.env":         saved(t, "B="+value()+"\n")["utf-16le"],
+		".aws/credentials":     "[default]\naws_secret_access_key = " + value() + "\n",
+		".netrc":               "machine h login me password " + value() + "\n",
+		"secrets/db_password":  value(),
+		"secrets/dev_password": "development\n",
+		"config/master.key":    value(),
+		"terraform.tfstate":    `{"type": "aws_security_group", "outputs": {"db": {"value": "` + value() + `"}}}`,
 	}
 	const settings = "3000 development shop_production aws_security_group"
 	project["app.log"] = strings.Join(values, " ") + " " + settings
@@ -238,5 +240,18 @@ func TestAValueIsHiddenAsSoonAsItIsSavedInASecretFile(t *testing.T) {
 		if got := read(agent, "app.log").Text; strings.Contains(got, value) {
 			t.Errorf("after saving %s: got %q, want a mask", name, got)
 		}
+	}
+}
+
+func TestCodeAndHistoryInAnIgnoredFolderOfKeysAreNotLearned(t *testing.T) {
+	d := masktest.New(1)
+	commit, constant, password := d.Of(masktest.Hex, 40), d.Password(), d.Password()
+	got := read(hosttest.Start(t, files{
+		".gitignore": "deploy/\n", "deploy/.git/refs/heads/main": commit + "\n", "deploy/.env/lib/a.py": "MAGIC = " + constant + "\n",
+		"deploy/node_modules/a/.env": "A=" + constant + "\n", "deploy/.aws/credentials": "key = " + password + "\n",
+		"app.log": commit + " " + constant + " " + password,
+	}).Pair("ask"), "app.log").Text
+	if want := commit + " " + constant + " [secret:"; !strings.Contains(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
