@@ -6,20 +6,33 @@ import (
 	"strings"
 )
 
-// minDataLine is the length of a line of wrapped base64, at the least.
-const minDataLine = 60
+const (
+	minWord     = 20 // the shortest key that is tried out of its line
+	minDataLine = 60 // the shortest line of wrapped base64
+)
 
-// longWord matches what could be a key, with any escape or colour that stands before it.
-var longWord = regexp.MustCompile(`(?:\\[nrt]|(?:%|\\u00)[[:xdigit:]]{2}|\x1b\[[\d;]*[mK]|\[[\d;]+m)?([\w-][\w.-]{18,}[\w-])`)
+// escape matches the sign before a word, and the rest of the escape or the colour that the word begins with.
+var escape = regexp.MustCompile(`^(?:\\[nrt]|(?:%|\\u00)[[:xdigit:]]{2}|[\[;]\d+m|\x1b\[[mK])`)
 
 // enclosedWords yields the long words that the rules would pass over where they stand. Most
 // want a space or a quote after a key, and no letter before it, as the n of \n is.
 func enclosedWords(line string) iter.Seq[Span] {
+	inWord := func(b byte) bool { return is(b, alphanumeric) || b == '_' || b == '-' || b == '.' }
 	return func(yield func(Span) bool) {
-		for _, place := range longWord.FindAllStringSubmatchIndex(line, -1) {
-			word := Span{Start: place[2], End: place[3]}
-			enclosed := word.Start > place[0] || word.End < len(line) && !strings.Contains(" \t\r\"'", line[word.End:word.End+1])
-			if enclosed && !inWrappedData(line, word) && !yield(word) {
+		for start, end := 0, 0; start < len(line); start = end + 1 {
+			for end = start; end < len(line) && inWord(line[end]); {
+				end++
+			}
+			if end-start < minWord {
+				continue
+			}
+			sign := max(start-1, 0)
+			if strings.HasSuffix(line[:start], "\x1b[") && !is(line[start], digit) {
+				sign--
+			}
+			word := Span{Start: max(start, sign+len(escape.FindString(line[sign:end]))), End: start + len(strings.TrimRight(line[start:end], "."))}
+			enclosed := word.Start > start || word.End < len(line) && !strings.Contains(" \t\r\"'", line[word.End:word.End+1])
+			if enclosed && word.End-word.Start >= minWord && !inWrappedData(line, word) && !yield(word) {
 				return
 			}
 		}

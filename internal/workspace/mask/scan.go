@@ -3,6 +3,7 @@ package mask
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -90,7 +91,7 @@ func (s *scanning) follow(i int, last uint32) {
 		s.followCall(i, string(clue[:3]))
 	case string(clue[2:]) == ":/", string(clue[2:]) == `:\`:
 		s.match(urlPassword, i-1)
-	case string(clue) == "hin:", string(clue) == "sqlp":
+	case string(clue) == "hin:", string(clue) == "sqlp" && hasPrefixFold(s.text[i:], "plus "):
 		s.matchInLine(oraclePassword, i)
 	case string(clue[2:]) == "@t" && hasPrefixFold(s.text[i:], "tcp("):
 		s.matchInLine(dsnPassword, i)
@@ -145,11 +146,15 @@ var (
 	flagPassword   = regexp.MustCompile(`(?:\b(?:mysql\w*|mariadb) .*-p|\b(?:sshpass|login) .*-p ?|\bmongo\w* (?:.* )?-p |\b(?:sqlcmd|bcp) (?:.* )?-P ?|\bredis-cli (?:.* )?-a |\bcurl .*(?:-u|--user)[ =]?["']?[\w.@-]+:)["']?([^\s"'\x60]+)`)
 )
 
+// flagTakers are the commands of [flagPassword], which is slow and would else be tried at every -a and -p.
+var flagTakers = strings.Fields("mysql mariadb sshpass login mongo sqlcmd bcp redis-cli curl")
+
 // match tries a rule on the text from an offset on.
 func (s *scanning) match(rule *regexp.Regexp, from int) {
 	near := s.text[from:min(from+2*reachBefore+maxName, len(s.text))]
 	near, _, _ = bytes.Cut(near, []byte("\n"))
-	if rule == urlPassword && bytes.IndexByte(near, '@') < 0 {
+	if rule == urlPassword && bytes.IndexByte(near, '@') < 0 ||
+		rule == flagPassword && !slices.ContainsFunc(flagTakers, func(name string) bool { return bytes.Contains(near, []byte(name)) }) {
 		return
 	}
 	for _, place := range rule.FindAllSubmatchIndex(near, -1) {

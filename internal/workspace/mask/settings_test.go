@@ -65,6 +65,8 @@ func TestPasswordsAreFoundByTheirColumn(t *testing.T) {
 		"| row | A | B |\n|---|---|---|\n| 1 | 用户名 | 密码 |\n| 2 | reader01 | § |\n", "+----+\n| id | password |\n+----+----+\n|  1 | § |\n",
 	)
 	wantOnly(t, "user,password\nbob,\"§\"\n", "Xy7,kq"+"Zp9")
+	wantPasswordsIn(t, "| 1 | user | password | note |\n| 2 | bob | § |\n", "| 1 | user | password |\n| 2 | bob | § | left2031 |\n")
+	wantOnly(t, "| user | password |\n| bob | § |\n", `Xy7\|kq`+"Zp9")
 	wantOnly(t, "service,api_key\nmaps,§\nmail,unused2031\n", masktest.New(1).Of(masktest.Hex, 32))
 	wantUnchanged(t,
 		"| password | varchar(64) |\n| address1 | varchar(64) |\n", "    user, password,\n    host1, port_v2,\n", "user,password_set_at\nbob,2031-01-02T10\n",

@@ -35,14 +35,14 @@ func (s *scanning) followHeading(nameEnd int) {
 	}
 	s.tableEnd = start + len(heading) + 1
 	for row := range bytes.Lines(s.text[s.tableEnd:]) {
-		if cells := cellsOf(row, heading[at]); len(cells) == len(columns) {
-			for i, cell := range cells {
-				if columns[i] != nothing && credible(string(row[cell.Start:cell.End]), columns[i], true) {
-					s.found = append(s.found, Span{Start: s.tableEnd + cell.Start, End: s.tableEnd + cell.End})
-				}
-			}
-		} else if len(cells) == 1 && !tableRule.Match(row) {
+		cells := cellsOf(row, heading[at])
+		if len(cells) == 1 && !tableRule.Match(row) {
 			return
+		}
+		for i, cell := range cells[:min(len(cells), len(columns))] {
+			if columns[i] != nothing && credible(string(row[cell.Start:cell.End]), columns[i], true) {
+				s.found = append(s.found, Span{Start: s.tableEnd + cell.Start, End: s.tableEnd + cell.End})
+			}
 		}
 		s.tableEnd += len(row)
 	}
@@ -72,7 +72,7 @@ func columnsOf(heading []byte, delimiter byte) (columns []meaning) {
 func cellsOf(row []byte, delimiter byte) (cells []Span) {
 	start, quoted := 0, false
 	for i := range len(row) + 1 {
-		if i < len(row) && (row[i] != delimiter || quoted) {
+		if i < len(row) && (row[i] != delimiter || quoted || delimiter == '|' && i > 0 && row[i-1] == '\\') {
 			quoted = quoted != (row[i] == '"' && delimiter != '|' && row[start] == '"')
 			continue
 		}
