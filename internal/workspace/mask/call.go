@@ -15,7 +15,7 @@ var (
 	takesThird  = regexp.MustCompile(`(?i)(?:connect|connection|\bpdo|mysqli|sequelize|plainauth|secretcredential)\($`)
 	takesSecond = regexp.MustCompile(`(?i)(?:credentials?|auth(?: ?= ?)?|authenticat(?:e|ion)|login|jwt\.(?:sign|verify|encode|decode))\($`)
 	// How the names of both end. It spares most calls the expressions.
-	callEndings = []string{"ect", "ion", "pdo", "qli", "ize", "uth", "th=", "ial", "als", "ate", "gin", "ign", "ify", "ode"}
+	callEndings = []string{"ect", "ion", "pdo", "qli", "ize", "uth", "th=", "ial", "als", "ate", "gin", "ign", "ify", "ode"} //nolint:misspell // parts of words
 
 	thirdArgument  = regexp.MustCompile(`^\(` + argument + argument + `\s*[b@]?["']([^"'\s]+)["']`)
 	secondArgument = regexp.MustCompile(`^\(` + argument + `\s*[b@]?["']([^"'\s]+)["']`)
