@@ -81,10 +81,11 @@ func (s *Store) replaceIndex(places map[Sum]place) error {
 	for sum, at := range places {
 		rows = appendRow(rows, sum, at)
 	}
-	s.places = nil // after a failure, only the disk knows which index stands
 	if err := Replace(s.disk, filepath.Join(s.dir, indexFile), bytes.NewReader(rows)); err != nil {
+		s.setPlaces(nil) // only the disk knows which index stands
 		return err
 	}
-	s.places, s.indexed = places, int64(len(rows))
+	s.setPlaces(places)
+	s.indexed = int64(len(rows))
 	return nil
 }

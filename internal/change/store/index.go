@@ -33,9 +33,29 @@ func parseRow(row []byte) (sum Sum, at place, ok bool) {
 	return Sum(row), place{number(0), number(1), number(2)}, number(3) == crc32.ChecksumIEEE(row[:rowSize-4])
 }
 
-// load reads the index, once. It passes over a row that a crash cut short, or
-// whose pack is gone, so that such content is stored again.
+// load is [Store.readIndex] for a writer, who may then read places without its lock.
 func (s *Store) load() error {
+	s.finding.Lock()
+	defer s.finding.Unlock()
+	return s.readIndex()
+}
+
+// add notes where a new content lies.
+func (s *Store) add(sum Sum, at place) {
+	s.finding.Lock()
+	defer s.finding.Unlock()
+	s.places[sum], s.unsynced = at, append(s.unsynced, sum)
+}
+
+func (s *Store) setPlaces(places map[Sum]place) {
+	s.finding.Lock()
+	defer s.finding.Unlock()
+	s.places = places
+}
+
+// readIndex reads the index, once. It passes over a row that a crash cut short, or
+// whose pack is gone, so that such content is stored again.
+func (s *Store) readIndex() error {
 	if s.places != nil {
 		return nil
 	}

@@ -82,7 +82,7 @@ func (s *Store) append(sum Sum, frame []byte) error {
 		s.forgetUnsynced(err)
 		return err
 	}
-	s.places[sum], s.unsynced = at, append(s.unsynced, sum)
+	s.add(sum, at)
 	if len(s.unsynced) >= maxUnsynced {
 		s.lost = s.flush() // for the next Flush to report
 	}
@@ -148,7 +148,7 @@ func (s *Store) putAlone(content io.ReaderAt, size int64) (Sum, int64, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err = s.load(); err == nil && s.places[sum] == (place{}) {
-		s.places[sum], s.unsynced = place{p.number, 0, uint32(p.size)}, append(s.unsynced, sum)
+		s.add(sum, place{p.number, 0, uint32(p.size)})
 	}
 	return sum, read, err
 }

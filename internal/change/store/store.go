@@ -39,13 +39,16 @@ type Store struct {
 	dir  string
 	disk Disk
 
-	mu       sync.Mutex
-	places   map[Sum]place // nil until the index is read
-	indexed  int64         // the length of the index's sound part
-	lastPack uint32        // the highest number in use
-	open     *pack         // that small contents are appended to, if any
-	unsynced []Sum         // put since the last Flush
-	lost     error         // why some of those are gone again
+	mu       sync.Mutex // held through each write, sync and collection
+	indexed  int64      // the length of the index's sound part
+	lastPack uint32     // the highest number in use
+	open     *pack      // that small contents are appended to, if any
+	unsynced []Sum      // put since the last Flush
+	lost     error      // why some of those are gone again
+
+	// A reader, such as an undo, takes only this lock. Once places is loaded, it changes under both.
+	finding sync.Mutex
+	places  map[Sum]place // nil until the index is read
 }
 
 // New returns the store in the folder dir, which is made when it is needed.
@@ -107,9 +110,11 @@ func (s *Store) flush() error {
 
 // forgetUnsynced gives up what a failed write or sync has left in doubt.
 func (s *Store) forgetUnsynced(cause error) {
+	s.finding.Lock()
 	for _, sum := range s.unsynced {
 		delete(s.places, sum)
 	}
+	s.finding.Unlock()
 	s.unsynced, s.lost = nil, cause
 	s.closePack()
 }
@@ -121,9 +126,9 @@ func (s *Store) Open(hash string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err := s.load(); err != nil {
+	s.finding.Lock() // until the pack is open, so that no collection deletes it first
+	defer s.finding.Unlock()
+	if err := s.readIndex(); err != nil {
 		return nil, err
 	}
 	at, ok := s.places[sum]
@@ -143,7 +148,7 @@ func (s *Store) Close() error {
 	defer s.mu.Unlock()
 	err := s.flush()
 	s.closePack()
-	s.places = nil
+	s.setPlaces(nil)
 	return err
 }
 
