@@ -20,11 +20,7 @@ const (
 // rest until they take at most maxBytes, sparing the last day's. It returns
 // their ids. A record that awaits recovery is never pruned.
 func (j *Journal) Prune(maxAge time.Duration, maxBytes int64) (ids []string, err error) {
-	j.recording.Lock()
-	defer j.recording.Unlock()
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if err := j.store.scan(); err != nil {
+	if err := j.rescan(); err != nil {
 		return nil, err
 	}
 	records := j.store.list()
@@ -37,14 +33,14 @@ func (j *Journal) Prune(maxAge time.Duration, maxBytes int64) (ids []string, err
 			if total += found.size + found.Weight; age < maxAge && (total <= maxBytes || age < spared) {
 				continue
 			}
-			if err = j.store.settle(found.id, found.phase, pruned); err == nil {
-				ids, err = append(ids, found.id), j.store.empty(found.id)
+			if err = j.drop(found.id, pruned); err == nil {
+				ids = append(ids, found.id)
 			}
 		case pruned:
 			if age > remembered {
-				err = j.store.settle(found.id, pruned, absent)
+				err = j.drop(found.id, absent)
 			} else if found.size > 0 { // an earlier Prune was interrupted
-				err = j.store.empty(found.id)
+				err = j.drop(found.id, pruned)
 			}
 		default:
 		}
@@ -53,6 +49,31 @@ func (j *Journal) Prune(maxAge time.Duration, maxBytes int64) (ids []string, err
 		}
 	}
 	return ids, nil
+}
+
+func (j *Journal) rescan() error {
+	j.recording.Lock()
+	defer j.recording.Unlock()
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.store.scan()
+}
+
+// drop takes one record to the phase pruned or absent. An undo waits for that one, and not for all of a Prune.
+func (j *Journal) drop(id string, to phase) (err error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	from := j.store.find(id).phase
+	if from == absent { // it has been forgotten meanwhile
+		return nil
+	}
+	if from != to {
+		err = j.store.settle(id, from, to)
+	}
+	if err == nil && to == pruned {
+		err = j.store.empty(id)
+	}
+	return err
 }
 
 func (s *store) empty(id string) error {
@@ -81,19 +102,21 @@ func (j *Journal) Prunable() (bytes int64) {
 
 // Needs returns the hashes of the contents in the shared store that records refer to.
 func (j *Journal) Needs() (map[string]bool, error) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
 	needed := map[string]bool{}
 	for _, found := range j.store.list() {
 		// One whose header could not be read, as when a virus scanner held it, may share too.
 		if !found.Shares && !found.Time.IsZero() || found.phase == pruned || found.phase == draft {
 			continue
 		}
-		r, err := j.store.read(found.id)
+		read := j.Set
+		if found.phase != applied {
+			read = j.settledSet
+		}
+		set, err := read(found.id)
 		if err != nil {
 			return nil, err
 		}
-		for _, f := range r.set {
+		for _, f := range set {
 			for _, v := range []change.Version{f.Before, f.After} {
 				if v.Kind == change.Regular && v.Store == j.store.shared {
 					needed[v.Hash] = true
@@ -102,6 +125,16 @@ func (j *Journal) Needs() (map[string]bool, error) {
 		}
 	}
 	return needed, nil
+}
+
+// settledSet is [Journal.Set] for a record that a write may be about to rename or delete.
+func (j *Journal) settledSet(id string) (change.Set, error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if state := j.State(id); state == NotApplied || state == Pruned {
+		return nil, nil
+	}
+	return j.Set(id)
 }
 
 // Needs is [Journal.Needs] for the journal in dir, which is not open.
