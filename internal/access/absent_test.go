@@ -219,3 +219,24 @@ func TestAProofNeedsALiveGrantsTokenAndNamesOneAddress(t *testing.T) {
 		t.Errorf("an absent agent got %v", got)
 	}
 }
+
+func TestRevokingAllStopsEveryAgentBeforeItWaitsForAnything(t *testing.T) {
+	f := newFolder(t)
+	var grants []*access.Grant
+	f.config.OnEnd = func(id string, _ ledger.By) {
+		for _, g := range grants {
+			if g.Context().Err() == nil {
+				t.Errorf("%s could still work while %s was being ended", g.ID, id)
+			} else if id == grants[0].ID && f.file() != "" {
+				t.Errorf("%s could still come back after a kill", g.ID)
+			}
+		}
+	}
+	f.issue(coder)
+	f.restart() // it is now absent
+	for range 2 {
+		grant, _ := f.issue(coder)
+		grants = append(grants, grant)
+	}
+	f.RevokeAll(operator, "stopped", access.Paired)
+}

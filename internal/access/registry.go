@@ -172,44 +172,56 @@ func (r *Registry) Revoke(id string, by ledger.By) error {
 
 // RevokeAll ends every code, every absent agent's grant, and every live one of the given origins.
 func (r *Registry) RevokeAll(by ledger.By, reason string, origins ...Origin) {
-	// Codes go first, so that no pairing under way can add a grant behind us.
+	// The live go first: all else waits for the ledger, which agents at work keep busy.
+	ending := r.withdraw(r.grantsOf(origins), reason)
 	r.revokeCodes(by, func(*Code) bool { return true })
 	r.Dismiss(by, reason)
-	r.endAll(by, reason, origins...)
+	// A pairing may have added a grant before its code ended.
+	r.finishAll(append(ending, r.withdraw(r.grantsOf(origins), reason)...), by, reason)
 }
 
 // EndUnpaired ends the grants of local clients and of tasks, and leaves paired and absent agents alone.
 func (r *Registry) EndUnpaired(by ledger.By, reason string) { r.endAll(by, reason, Local, Driven) }
 
+func (r *Registry) grantsOf(origins []Origin) []*Grant {
+	return slices.DeleteFunc(r.Grants(), func(g *Grant) bool { return !slices.Contains(origins, g.Origin) })
+}
+
 func (r *Registry) endAll(by ledger.By, reason string, origins ...Origin) {
-	ending := slices.DeleteFunc(r.Grants(), func(g *Grant) bool { return !slices.Contains(origins, g.Origin) })
-	// All lose their reach before the first is written down.
-	for _, g := range ending {
-		g.cancel()
-	}
-	for _, g := range ending {
-		r.End(g, by, reason)
-	}
+	r.finishAll(r.withdraw(r.grantsOf(origins), reason), by, reason)
 }
 
 // End ends a grant, if it is still live. Taking reach away never fails: it
 // happens even when the ledger can't record it.
 func (r *Registry) End(g *Grant, by ledger.By, reason string) {
+	r.finishAll(r.withdraw([]*Grant{g}, reason), by, reason)
+}
+
+// withdraw takes their reach from some grants, and returns those that were live.
+func (r *Registry) withdraw(grants []*Grant, reason string) (ending []*Grant) {
+	var unsaved bool
 	r.mu.Lock()
-	live := slices.Contains(r.grants, g)
-	r.grants = slices.DeleteFunc(r.grants, func(other *Grant) bool { return other == g })
-	g.cancel()
-	if live {
-		r.ended.add(g.token, reason)
+	for _, g := range grants {
+		g.cancel()
+		if i := slices.Index(r.grants, g); i >= 0 {
+			r.grants, ending = slices.Delete(r.grants, i, i+1), append(ending, g)
+			r.ended.add(g.token, reason)
+			if g.Origin == Paired {
+				unsaved = true
+			}
+		}
 	}
 	r.mu.Unlock()
-	if !live {
-		return
-	}
-	if g.Origin == Paired {
+	if unsaved {
 		r.save()
 	}
-	r.finish(g, r.grantEvent(g, ledger.GrantEnded, by, reason))
+	return ending
+}
+
+func (r *Registry) finishAll(ending []*Grant, by ledger.By, reason string) {
+	for _, g := range ending {
+		r.finish(g, r.grantEvent(g, ledger.GrantEnded, by, reason))
+	}
 }
 
 // finish cancels what a grant that has lost its reach had under way, and records its end.
