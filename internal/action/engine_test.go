@@ -268,3 +268,16 @@ func TestAnOwnersEndWaitsOnlyBrieflyForARunThatHasHalted(t *testing.T) {
 		}
 	})
 }
+
+func TestACallThatEndsWithItsOwnerDoesNotCancelInTheAgentsName(t *testing.T) {
+	inBubble(t, func(t *testing.T, f *fixture) {
+		life, end := context.WithCancel(t.Context())
+		id := f.submit(func(spec *action.Spec) { spec.Owner.Context = life }).ID
+		end()
+		f.Abandon(id)
+		f.CancelOwner("agent", operator)
+		if got, err := f.Get(id); err != nil || got.EndedBy != ledger.Operator {
+			t.Errorf("got it ended by %q (%v), want %q", got.EndedBy, err, ledger.Operator)
+		}
+	})
+}

@@ -134,8 +134,9 @@ func (e *Engine) Join(id string) {
 }
 
 // Abandon cancels an action whose caller has gone, unless another has joined it.
+// A call also ends with its owner, and [Engine.CancelOwner] then says by whose doing.
 func (e *Engine) Abandon(id string) {
-	e.awaitEnds(e.cancelWhere(ledger.ByAgent, func(a *action) bool { return a.view.ID == id && !a.joined }), false)
+	e.awaitEnds(e.cancelWhere(ledger.ByAgent, func(a *action) bool { return a.view.ID == id && !a.joined && a.Owner.Context.Err() == nil }), false)
 }
 
 // CancelOwner ends all of an owner's actions, and unattended mode for it. When it
