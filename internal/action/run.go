@@ -154,6 +154,18 @@ func (e *Engine) AwaitCancelled() {
 	e.awaitEnds(stopping, false)
 }
 
+// Stopping returns the actions that have outlived their owners, and are yet to record what they did.
+func (e *Engine) Stopping() (views []View) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, a := range e.oldestFirst() {
+		if a.view.Status == Running && a.Owner.Context.Err() != nil {
+			views = append(views, a.view)
+		}
+	}
+	return views
+}
+
 // cancelWhere returns those of the matching actions that were running.
 func (e *Engine) cancelWhere(by ledger.By, match func(*action) bool) (stopping []*action) {
 	e.mu.Lock()

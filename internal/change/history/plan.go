@@ -27,6 +27,8 @@ var (
 		"Only a patch that was applied, or a command that changed files, can be undone.")
 	errRunning = fault.Define(fault.Conflict, "history.running",
 		"“{title}” ({id}) is still running, so nothing was undone.", "Wait for it to end, or stop it.")
+	errRecording = fault.Define(fault.Conflict, "history.recording",
+		"“{title}” ({id}) has been stopped, but what it changed is not yet on record, so nothing was undone.", "Try again in a moment.")
 	errNothing = fault.Define(fault.NotFound, "history.nothing",
 		"There is nothing left to undo there.", "Its changes may have been undone already, or their backups pruned.")
 	errNoPath = fault.Define(fault.NotFound, "history.no_path",
@@ -42,6 +44,14 @@ type Target struct {
 	Since  bool   // every later change too, by any agent
 	Path   string // only this file
 	Redo   bool   // the latest undo of Action, in place of Action itself
+}
+
+// takesIn reports whether a target covers what an action is yet to record.
+func (t Target) takesIn(view action.View) bool {
+	if t.Action != "" {
+		return t.Since || t.Action == view.ID
+	}
+	return t.Grant == "" || t.Grant == view.OwnerID
 }
 
 // A Plan is what an undo or a redo would do to the files as they are now.
@@ -133,6 +143,12 @@ func stillRunning(view action.View) error {
 
 // choose returns the steps that an undo takes back, oldest first.
 func (h *History) choose(target Target) (steps []step, err error) {
+	// Stop doesn't wait for a command's last checkpoint, and an undo of everything must not pass over that.
+	for _, view := range h.actions.Stopping() {
+		if view.Kind == action.KindCommand && target.takesIn(view) {
+			return nil, errRecording.With("id", view.ID).With("title", fmt.Sprintf("%.60s", view.Title))
+		}
+	}
 	if target.Action == "" {
 		steps = h.stepsBy(target.Grant)
 	} else if steps, err = h.chooseFrom(target); err != nil {

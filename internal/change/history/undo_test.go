@@ -1,6 +1,7 @@
 package history_test
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -230,4 +231,34 @@ func TestUndoNeedsOnlyTheJournal(t *testing.T) {
 			r.expectFile("b", "2\n")
 		})
 	}
+}
+
+func TestAnUndoOfEverythingDoesNotMissAStoppedCommand(t *testing.T) {
+	r := start(t, files{"a": "one\n"})
+	patch := r.edit("a", "one", "two")
+	b, err := r.Bridge()
+	check(t, err)
+	life, stop := context.WithCancel(t.Context())
+	recorded := make(chan struct{})
+	view, _, err := b.Actions.Submit(action.Spec{
+		Kind: action.KindCommand, Owner: action.Owner{ID: "shell", Context: life}, AllowedBy: ledger.AutoOpen, Detail: struct{}{},
+		Run: func(context.Context, action.Approval) action.Outcome {
+			select { // as the checkpoint of a large project does
+			case <-recorded:
+			case <-t.Context().Done():
+			}
+			return action.Outcome{Status: action.Cancelled}
+		},
+	})
+	check(t, err)
+	stop()
+	r.refused(undo{ID: patch, Since: true}, "history.recording")
+	r.refused(undo{Grant: "shell"}, "history.recording")
+	r.takeBack(undo{Grant: r.Show(patch).OwnerID})
+	r.takeBack(undo{ID: patch, Redo: true})
+	close(recorded)
+	_, err = b.Actions.Wait(t.Context(), view.ID, action.View.Finished)
+	check(t, err)
+	r.takeBack(undo{ID: patch, Since: true})
+	r.expectFile("a", "one\n")
 }
