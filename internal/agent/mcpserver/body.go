@@ -19,15 +19,14 @@ const (
 	maxBodies    = 3 * httpguard.MaxBody // of all the large requests in hand
 	bodyPatience = 5 * time.Second
 	maxEnvelope  = 256 << 10 // a message without its tool's arguments
+	maxTokens    = 1000      // of JSON in that, as mcp-go holds hundreds of bytes for each
 )
 
 // readBody reads a request once there is room for it. The caller must call free when the bytes are no longer needed.
 func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, free func(), refusal *reply) {
 	body, free, err := s.bodies.Read(w, r)
 	if errors.Is(err, memory.ErrBusy) {
-		refusal = refuse(http.StatusTooManyRequests, nil, mcp.INTERNAL_ERROR, "%v", err)
-		refusal.Header().Set("Retry-After", "5")
-		return nil, free, refusal
+		return nil, free, busy("%v", err)
 	}
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return nil, free, refuse(http.StatusRequestEntityTooLarge, nil, mcp.INVALID_REQUEST,
@@ -36,6 +35,20 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, 
 		return nil, free, refuse(http.StatusBadRequest, nil, mcp.PARSE_ERROR, "The request was cut short: %v. Send it again.", err)
 	}
 	return body, free, nil
+}
+
+// fitsEnvelope reports whether a message without its tool's arguments is small enough to decode.
+func fitsEnvelope(envelope []byte) bool {
+	if len(envelope) > maxEnvelope {
+		return false
+	}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(envelope))
+	for range maxTokens + 1 {
+		if _, err := decoder.ReadToken(); err != nil { // its end
+			return true
+		}
+	}
+	return false
 }
 
 // cutArguments splits a valid message into a tool's arguments and the rest.

@@ -13,13 +13,10 @@ import (
 	"arenabridge/internal/access"
 )
 
-// maxBatch matches the number of calls that a grant may have in flight.
-const maxBatch = 32
-
 // negotiate returns the client's version if it is one of ours, else our newest.
-func negotiate(wanted any) string {
-	if version, _ := wanted.(string); slices.Contains(legacyVersions, version) {
-		return version
+func negotiate(wanted string) string {
+	if slices.Contains(legacyVersions, wanted) {
+		return wanted
 	}
 	return legacyVersions[0]
 }
@@ -27,10 +24,12 @@ func negotiate(wanted any) string {
 func (s *Server) initialize(r *http.Request, msg *message) *reply {
 	answer := s.answer(r.Context(), r, msg)
 	var outcome struct {
-		Result *struct{} `json:"result"`
+		Result *struct {
+			Version string `json:"protocolVersion"`
+		} `json:"result"`
 	}
 	if json.Unmarshal(answer.Bytes(), &outcome) == nil && outcome.Result != nil {
-		opened := s.sessions.open(access.FromContext(r.Context()), negotiate(msg.Params.ProtocolVersion))
+		opened := s.sessions.open(access.FromContext(r.Context()), outcome.Result.Version)
 		answer.Header().Set(mcp.HeaderSessionID, opened.id)
 	}
 	return answer
@@ -78,42 +77,4 @@ func (s *Server) endSession(r *http.Request) *reply {
 	}
 	s.sessions.end(session)
 	return newReply(http.StatusOK)
-}
-
-// batch answers an array of messages in turn. Only 2025-03-26 has batches.
-func (s *Server) batch(r *http.Request, body []byte) *reply {
-	var items []jsontext.Value
-	if err := json.Unmarshal(body, &items); err != nil {
-		return refuse(http.StatusBadRequest, nil, mcp.PARSE_ERROR, "The body is not valid JSON in UTF-8: %v.", err)
-	}
-	unbatched := refuse(http.StatusBadRequest, nil, mcp.INVALID_REQUEST,
-		"A batch needs a %s session, and holds 1 to %d of its messages. Send one message at a time.",
-		mcp.ProtocolVersion20250326, maxBatch)
-	if len(items) == 0 || len(items) > maxBatch || r.Header.Get(mcp.HeaderSessionID) == "" {
-		return unbatched
-	}
-	session, refusal := s.sessionOf(r, nil)
-	if refusal != nil {
-		return refusal
-	} else if session.version != mcp.ProtocolVersion20250326 {
-		return unbatched
-	}
-	messages := make([]*message, len(items))
-	for i, item := range items {
-		if messages[i], refusal = parse(item); refusal != nil {
-			return refusal
-		} else if messages[i].isModern(r.Header) || messages[i].Method == mcp.MethodInitialize {
-			return unbatched
-		}
-	}
-	var answers []jsontext.Value
-	for _, msg := range messages {
-		if answer := s.legacy(r, session, msg); msg.isRequest() {
-			answers = append(answers, answer.Bytes())
-		}
-	}
-	if answers == nil {
-		return accepted()
-	}
-	return jsonReply(http.StatusOK, answers)
 }

@@ -23,9 +23,8 @@ type message struct {
 	ID      jsontext.Value `json:"id"`
 	Method  mcp.MCPMethod  `json:"method"`
 	Params  struct {
-		RequestID       jsontext.Value `json:"requestId"`
-		ProtocolVersion any            `json:"protocolVersion"`
-		Meta            struct {
+		RequestID jsontext.Value `json:"requestId"`
+		Meta      struct {
 			Version string `json:"io.modelcontextprotocol/protocolVersion"`
 		} `json:"_meta"`
 	} `json:"params"`
@@ -57,9 +56,9 @@ func parse(body []byte) (*message, *reply) {
 	if msg.Method == mcp.MethodToolsCall {
 		msg.raw, msg.arguments = cutArguments(body)
 	}
-	if len(msg.raw) > maxEnvelope {
+	if !fitsEnvelope(msg.raw) {
 		return nil, refuse(http.StatusRequestEntityTooLarge, msg.ID, mcp.INVALID_REQUEST,
-			"Apart from a tool's arguments, a message may hold %d KiB. Send less.", maxEnvelope>>10)
+			"Apart from a tool's arguments, a message may hold %d KiB, in %d JSON tokens. Send less.", maxEnvelope>>10, maxTokens)
 	}
 	return msg, nil
 }

@@ -34,6 +34,13 @@ func refuse(status int, id jsontext.Value, code int, format string, args ...any)
 	}{mcp.JSONRPC_VERSION, id, mcp.JSONRPCErrorDetails{Code: code, Message: fmt.Sprintf(format, args...)}})
 }
 
+// busy returns the refusal of a request that may be sent again shortly.
+func busy(format string, args ...any) *reply {
+	refusal := refuse(http.StatusTooManyRequests, nil, mcp.INTERNAL_ERROR, format, args...)
+	refusal.Header().Set("Retry-After", "5")
+	return refusal
+}
+
 func jsonReply(status int, value any) *reply {
 	r := newReply(status)
 	r.header.Set("Content-Type", "application/json")

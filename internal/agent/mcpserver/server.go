@@ -39,6 +39,7 @@ type Server struct {
 	library  *server.StreamableHTTPServer
 	sessions sessions
 	bodies   *httpguard.Bodies
+	unread   unread
 	life     context.Context
 	end      context.CancelFunc
 }
@@ -54,7 +55,7 @@ func (s *Server) Close() { s.end() }
 
 // ServeHTTP answers one MCP request.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	s.route(w, r).send(w)
+	s.unread.send(w, access.FromContext(r.Context()), s.route(w, r))
 }
 
 func (s *Server) route(w http.ResponseWriter, r *http.Request) *reply {
@@ -77,6 +78,10 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) *reply {
 func (s *Server) post(w http.ResponseWriter, r *http.Request) *reply {
 	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "application/json" {
 		return refuse(http.StatusUnsupportedMediaType, nil, mcp.INVALID_REQUEST, "Send Content-Type: application/json.")
+	}
+	if s.unread.behind(access.FromContext(r.Context())) {
+		httpguard.Discard(w, r)
+		return busy("You have yet to read over %d MiB of earlier answers, so nothing was done. Read them, and try again in 5 seconds.", maxUnread/2>>20)
 	}
 	body, free, refusal := s.readBody(w, r)
 	free = sync.OnceFunc(free)
