@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"arenabridge/internal/platform/fault"
+	"arenabridge/internal/platform/memory"
 )
 
 // MaxBody is the largest request body that any listener reads.
@@ -46,7 +47,12 @@ func (l *Listener) guard(next http.Handler) http.Handler {
 		case r.ContentLength > MaxBody:
 			Discard(w, r)
 			refuse(w, errBodyTooLarge)
+		case !l.crowd.enter(r):
+			Discard(w, r)
+			w.Header().Set("Retry-After", "5")
+			refuse(w, memory.ErrBusy)
 		default:
+			defer l.crowd.leave(r)
 			r.Body = http.MaxBytesReader(w, r.Body, MaxBody)
 			next.ServeHTTP(w, r)
 		}
