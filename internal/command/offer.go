@@ -28,6 +28,9 @@ const (
 // maxTakenBack bounds the files that one command's warnings name as taken back.
 const maxTakenBack = 50
 
+// maxOffered bounds the bytes that one sweep proposes. Settings and hooks are small.
+const maxOffered = 1 << 20
+
 var (
 	warnTakenBack = fault.DefineNotice("command.taken_back",
 		"{path} appeared while this ran in the sandbox. Other programs would obey it outside the sandbox, so it was taken back.",
@@ -89,16 +92,17 @@ func (s *sweeper) warning(file planted.File) action.Warning {
 // offer proposes the files that were taken back. Whatever no patch can hold has its copy.
 func (s *sweeper) offer(taken []planted.File) {
 	var files []patch.Content
-	digest := sha256.New()
+	digest, room := sha256.New(), int64(maxOffered)
 	for _, file := range taken {
 		s.taken[file.Path] = file
 		delete(s.offered, file.Path)
-		if file.Moved {
+		if info, err := os.Stat(file.Copy); err != nil || file.Moved || info.Size() > room {
 			continue
 		}
 		content, err := os.ReadFile(file.Copy)
 		if err == nil && file.Err == nil && !file.Repository && len(files) < patch.MaxFiles {
 			files = append(files, patch.Content{Path: file.Path, Data: content, Executable: file.Mode&0o100 != 0})
+			room -= int64(len(content))
 			_, _ = fmt.Fprintf(digest, "%q %q", file.Path, content)
 		}
 	}

@@ -231,3 +231,9 @@ func TestNoUndoBringsAPlantBack(t *testing.T) {
 		}
 	}
 }
+
+func TestALargePlantIsKeptButNotOffered(t *testing.T) {
+	h, agent := startSandbox(t)
+	id, _ := ran(t, agent, "mkdir .vscode; cd .vscode; yes | head -c 600000 >a; cp a b; echo {} >tasks.json")
+	wantWarnings(t, h.Show(id), "offered .vscode/a", "taken_back .vscode/b", "offered .vscode/tasks.json")
+}
