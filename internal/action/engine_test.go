@@ -281,3 +281,19 @@ func TestACallThatEndsWithItsOwnerDoesNotCancelInTheAgentsName(t *testing.T) {
 		}
 	})
 }
+
+func TestAnOwnersWaitingActionsAreCancelledInOneWrite(t *testing.T) {
+	inBubble(t, func(t *testing.T, f *fixture) {
+		first, second := f.submit(nil).ID, f.submit(nil).ID
+		_, err := f.ledger.DB.Exec(`CREATE TRIGGER full BEFORE UPDATE ON actions WHEN new.id = '` + second + `' BEGIN SELECT raise(ABORT, 'disk full'); END`)
+		if err != nil {
+			t.Fatal(err)
+		}
+		f.CancelOwner("agent", operator)
+		f.want(first, action.Cancelled, 0)
+		f.want(second, action.Cancelled, 0)
+		if stored, err := f.Statuses(); err != nil || stored[first] != stored[second] {
+			t.Errorf("got %v and %v, want both recorded or neither", stored, err)
+		}
+	})
+}

@@ -81,30 +81,40 @@ func (e *Engine) ran(ctx context.Context, a *action, outcome Outcome) {
 	e.finish(a, outcome, by)
 }
 
-// finish ends an action. An ending can't be refused, so it holds even when the
-// ledger fails: the row that stays unfinished is settled at the next start.
 func (e *Engine) finish(a *action, outcome Outcome, by ledger.By) {
-	next := a.view
-	next.Status, next.Ended, next.EndedBy, next.Expires = outcome.Status, ledger.Timestamp(time.Now()), by.Actor, ""
-	next.Text, next.Error, next.ExitCode = outcome.Text, fault.From(outcome.Err), outcome.ExitCode
-	next.Warnings = slices.Concat(next.Warnings, outcome.Warnings)
-	details := ledger.Details{
-		Code: string(fault.CodeOf(outcome.Err)), Reason: next.Reason, ExitCode: outcome.ExitCode, Paths: outcome.Changed,
+	e.finishAll([]*action{a}, outcome, by)
+}
+
+// finishAll ends some actions alike, in one write. An ending can't be refused, so it holds
+// even when the ledger fails: a row that stays unfinished is settled at the next start.
+func (e *Engine) finishAll(actions []*action, outcome Outcome, by ledger.By) {
+	result, err := marshalOptional(outcome.Result)
+	views, events, outputs := make([]View, len(actions)), make([]ledger.Event, len(actions)), blobs{}
+	for i, a := range actions {
+		next := a.view
+		next.Status, next.Ended, next.EndedBy, next.Expires = outcome.Status, ledger.Timestamp(time.Now()), by.Actor, ""
+		next.Text, next.Error, next.ExitCode, next.Result = outcome.Text, fault.From(outcome.Err), outcome.ExitCode, result
+		next.Warnings = slices.Concat(next.Warnings, outcome.Warnings)
+		details := ledger.Details{
+			Code: string(fault.CodeOf(outcome.Err)), Reason: next.Reason, ExitCode: outcome.ExitCode, Paths: outcome.Changed,
+		}
+		views[i], events[i], outputs[outputKey(next.ID)] = next, e.store.event(next, ledger.ActionFinished, by, details), outcome.output
 	}
-	var err error
-	if next.Result, err = marshalOptional(outcome.Result); err == nil {
-		err = e.store.save(next, blobs{outputKey(next.ID): outcome.output}, e.store.event(next, ledger.ActionFinished, by, details))
+	if err == nil && len(actions) > 0 {
+		err = e.store.saveAll(views, outputs, events)
 	}
-	a.expiry.Stop()
-	e.show(a, next)
-	if err == nil {
-		delete(e.live, next.ID)
-	} else {
-		slog.Error("recording the end of an action", "action", next.ID, "error", err)
-		a.Fingerprint = "" // it stays in memory, so that its owner learns the truth
-	}
-	if a.Release != nil {
-		go a.Release(next.ID)
+	for i, a := range actions {
+		a.expiry.Stop()
+		e.show(a, views[i])
+		if err == nil {
+			delete(e.live, a.view.ID)
+		} else {
+			slog.Error("recording the end of an action", "action", a.view.ID, "error", err)
+			a.Fingerprint = "" // it stays in memory, so that its owner learns the truth
+		}
+		if a.Release != nil {
+			go a.Release(a.view.ID)
+		}
 	}
 }
 
@@ -170,16 +180,18 @@ func (e *Engine) Stopping() (views []View) {
 func (e *Engine) cancelWhere(by ledger.By, match func(*action) bool) (stopping []*action) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	var waiting []*action
 	for _, a := range e.oldestFirst() {
 		switch {
 		case !match(a):
 		case a.view.Status.Waiting():
-			e.finish(a, Outcome{Status: Cancelled}, by)
+			waiting = append(waiting, a)
 		case a.view.Status == Running:
 			a.cancel(cancellation{by})
 			stopping = append(stopping, a)
 		}
 	}
+	e.finishAll(waiting, Outcome{Status: Cancelled}, by)
 	return stopping
 }
 

@@ -39,9 +39,16 @@ func (s store) event(view View, what ledger.Type, by ledger.By, details ledger.D
 }
 
 func (s store) save(view View, attached blobs, events ...ledger.Event) error {
-	encoded, err := s.encode(view)
-	if err != nil {
-		return err
+	return s.saveAll([]View{view}, attached, events)
+}
+
+// saveAll writes some actions in one transaction.
+func (s store) saveAll(views []View, attached blobs, events []ledger.Event) (err error) {
+	encoded := make([][]byte, len(views))
+	for i, view := range views {
+		if encoded[i], err = s.encode(view); err != nil {
+			return err
+		}
 	}
 	err = s.ledger.Update(func(tx *sql.Tx) error {
 		for key, b := range attached {
@@ -52,15 +59,23 @@ func (s store) save(view View, attached blobs, events ...ledger.Event) error {
 				return err
 			}
 		}
-		_, err := tx.Exec(`INSERT INTO actions (id, workspace_id, owner_id, status, ended_at, view) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-			ON CONFLICT (id) DO UPDATE SET status = ?4, ended_at = ?5, view = ?6`,
-			view.ID, s.workspaceID, view.OwnerID, view.Status, view.Ended, string(encoded))
-		return err
+		for i, view := range views {
+			_, err := tx.Exec(`INSERT INTO actions (id, workspace_id, owner_id, status, ended_at, view) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+				ON CONFLICT (id) DO UPDATE SET status = ?4, ended_at = ?5, view = ?6`,
+				view.ID, s.workspaceID, view.OwnerID, view.Status, view.Ended, string(encoded[i]))
+			if err != nil {
+				return err
+			}
+		}
+		return nil
 	}, events...)
-	if err == nil {
+	if err != nil {
+		return err
+	}
+	for _, view := range views {
 		s.whole.remember(view, attached)
 	}
-	return err
+	return nil
 }
 
 func (s store) load(id string) (View, error) {
