@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json/v2"
 	"errors"
+	"io"
 	"io/fs"
 	"runtime"
 	"slices"
@@ -96,7 +97,7 @@ func (t *Tracker) copyFresh(ctx context.Context, w *walk, short bool) error {
 			if content.Stamp.Size > limit { // it has just grown
 				return nil
 			}
-			return t.copyFile(w, name, content)
+			return t.copyFile(ctx, w, name, content)
 		})
 	}
 	err := copiers.Wait()
@@ -128,16 +129,29 @@ func (t *Tracker) outgrown(w *walk) (names []string) {
 	return names
 }
 
-func (t *Tracker) copyFile(w *walk, name string, content *workspace.Reader) (err error) {
+func (t *Tracker) copyFile(ctx context.Context, w *walk, name string, content *workspace.Reader) (err error) {
 	stamp, e := content.Stamp, entry{kind: file, mode: content.Mode(), extra: t.ownershipOf(name), copied: true}
 	// A database that a server has mapped into memory changes with the same stamp. The first
 	// checkpoint doesn't ask, or on a disk that can't tell, every file would be read at every walk.
 	mapped := len(w.Old) > 0 && !content.StampsWrites()
-	if e.sum, stamp.Size, err = t.config.Store.Put(content, stamp.Size); err == nil {
+	if e.sum, stamp.Size, err = t.config.Store.Put(cancellable{ctx, content}, stamp.Size); err == nil {
 		r := w.Note(name, stamp, e)
 		r.Settled = r.Settled && !mapped
 	}
 	return err
+}
+
+// A cancellable is a file whose reading ends with a context, since a large one takes seconds to copy.
+type cancellable struct {
+	ctx  context.Context
+	file io.ReaderAt
+}
+
+func (c cancellable) ReadAt(p []byte, offset int64) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.file.ReadAt(p, offset)
 }
 
 // ownershipOf gives a handle, since nearly all files have the same owner and no attributes.
