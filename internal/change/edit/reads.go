@@ -129,19 +129,28 @@ func (log *readLog) changedSince(grant *access.Grant, path string, now version) 
 // its agent can't know what is lost.
 func (q *Queue) findUnseen(p *draft, planned patch.Plan, r *reading) {
 	for _, d := range planned.Diffs {
-		file := r.files[d.Path]
-		if !p.Whole && !d.Overwrites && d.Op != change.Delete || len(file.Data) == 0 || slices.Contains(planned.Quoted, d.Path) {
-			continue
+		if (p.Whole || d.Overwrites || d.Op == change.Delete) && !slices.Contains(planned.Quoted, d.Path) {
+			q.warnIfUnseen(p.grant, d.Path, d.Op, r)
 		}
-		known, now := q.reads.find(p.grant, d.Path), r.basis[d.Path]
-		unseen := known.version != now || !known.covers(file.Data)
-		if changed := known.outdated || known.version != "" && known.version != now; d.Op == change.Delete && !changed {
-			// It means to be rid of the file whatever it holds, but not of what a person is working on.
-			unseen = unseen && q.savedSince(p.grant, d.Path)
-		}
-		if unseen && !q.history.MadeBy(p.grant.ID, d.Path, now) {
-			r.warnings = append(r.warnings, action.Warn(warnUnseen, d.Path, 0))
-		}
+	}
+	for _, path := range planned.Rewritten {
+		q.warnIfUnseen(p.grant, path, change.Rename, r)
+	}
+}
+
+func (q *Queue) warnIfUnseen(grant *access.Grant, path string, op change.Op, r *reading) {
+	data := r.files[path].Data
+	if len(data) == 0 {
+		return
+	}
+	known, now := q.reads.find(grant, path), r.basis[path]
+	unseen := known.version != now || !known.covers(data)
+	if changed := known.outdated || known.version != "" && known.version != now; op == change.Delete && !changed {
+		// It means to be rid of the file whatever it holds, but not of what a person is working on.
+		unseen = unseen && q.savedSince(grant, path)
+	}
+	if unseen && !q.history.MadeBy(grant.ID, path, now) {
+		r.warnings = append(r.warnings, action.Warn(warnUnseen, path, 0))
 	}
 }
 

@@ -27,6 +27,8 @@ func TestAWholeFileFormOverUnseenBytesWaitsForAPerson(t *testing.T) {
 		"from /dev/null":                 {[]string{"read", "hand"}, args{"patch": "--- /dev/null\n+++ b/a\n@@ -0,0 +1 @@\n+new\n"}, waits},
 		"move onto it":                   {[]string{"read", "hand"}, envelope("*** Update File: b\n*** Move to: a\n"), waits},
 		"move it":                        {[]string{"read", "hand"}, envelope("*** Update File: a\n*** Move to: c\n"), lands},
+		"move it, and add over it":       {[]string{"read", "hand"}, envelope("*** Update File: a\n*** Move to: c\n*** Add File: c\n+new\n"), waits},
+		"move it read, and add over it":  {[]string{"read"}, envelope("*** Update File: a\n*** Move to: c\n*** Add File: c\n+new\n"), lands},
 		"delete, after a hand edit":      {[]string{"read", "hand"}, remove, waits},
 		"delete, after its own edit":     {[]string{"read", "hand", "edit"}, remove, waits},
 		"delete, partly read again":      {[]string{"read", "hand", "head"}, remove, waits},

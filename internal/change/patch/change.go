@@ -46,7 +46,9 @@ func (p *planner) diffs(set change.Set) ([]change.Diff, error) {
 			diff, err = style.Compare(f)
 			diff.Op, diff.Overwrites = change.Create, f.Before.Exists()
 		default:
-			f.MovedFrom = s.now.origin.before.Path
+			if f.MovedFrom = s.now.origin.before.Path; s.now.recreated {
+				p.rewritten = append(p.rewritten, f.MovedFrom)
+			}
 			diff, err = style.CompareMoved(f, s.now.origin.before.Version())
 		}
 		if err != nil {

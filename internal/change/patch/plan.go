@@ -29,10 +29,11 @@ func (f File) Version() change.Version {
 
 // A Plan is what a patch would do to the files as they are now.
 type Plan struct {
-	Diffs  []change.Diff   // for people
-	Set    change.Set      // for the disk
-	Notes  []*fault.Notice // loose matches and the like, for agent and operator
-	Quoted []string        // the deleted files of which the patch gave every line
+	Diffs     []change.Diff   // for people
+	Set       change.Set      // for the disk
+	Notes     []*fault.Notice // loose matches and the like, for agent and operator
+	Quoted    []string        // the deleted files of which the patch gave every line
+	Rewritten []string        // the moved files, by their old names, that the patch also wrote anew
 }
 
 // A MissingError says that the patch needs a file that does not exist.
@@ -71,13 +72,14 @@ var ErrAbandoned = fault.Newf(fault.Unavailable, "The call or its grant ended be
 // A planner holds the state of one call to [Patch.Plan].
 type planner struct {
 	tree
-	ended   func() error // not nil once nobody wants the plan
-	mask    masking
-	charset charset.Charset
-	notes   []*fault.Notice
-	quoted  []string
-	work    int64
-	written int64 // the most that the new contents have come to
+	ended     func() error // not nil once nobody wants the plan
+	mask      masking
+	charset   charset.Charset
+	notes     []*fault.Notice
+	quoted    []string
+	rewritten []string
+	work      int64
+	written   int64 // the most that the new contents have come to
 }
 
 // Plan computes the patch's result. load maps a name as the patch spells it to
@@ -116,7 +118,7 @@ func (p Patch) Plan(ctx context.Context, load func(name string) (File, error), e
 			Hintf("The files already hold this content. Read them again if you expected otherwise.")
 	}
 	diffs, err := pl.diffs(set)
-	return Plan{Diffs: diffs, Set: set, Notes: pl.notes, Quoted: pl.quoted}, err
+	return Plan{Diffs: diffs, Set: set, Notes: pl.notes, Quoted: pl.quoted, Rewritten: pl.rewritten}, err
 }
 
 // weigh refuses new contents that are too large together, and waits for the memory to go on with them.
