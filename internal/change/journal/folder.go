@@ -3,9 +3,11 @@ package journal
 import (
 	"encoding/json/v2"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"arenabridge/internal/change"
 	"arenabridge/internal/platform/jsonform"
@@ -63,10 +65,14 @@ func renamed(dir string, this project, ws *workspace.Workspace) bool {
 	if _, err := os.Lstat(was.Path); err == nil || was.ID == 0 || was.ID != this.ID {
 		return false
 	}
-	// A new folder may get a deleted one's number, so a recorded file must be there too.
+	// A new folder may get a deleted one's number, so something of the old one must be there too.
 	j, err := Open(dir, ws, nil)
 	if err != nil {
 		return false
+	}
+	claimed, err := os.Stat(filepath.Join(dir, folderFile))
+	if err == nil && (predates(ws, claimed.ModTime()) || predates(ws, j.store.latest)) {
+		return true
 	}
 	return slices.ContainsFunc(j.store.list(), func(found listing) bool {
 		set, _ := j.Set(found.id) // one that is pruned shows nothing
@@ -74,6 +80,19 @@ func renamed(dir string, this project, ws *workspace.Workspace) bool {
 			now, _ := look(ws, f.Path)
 			return isLeaf(now) && (now.SameContent(f.Before) || now.SameContent(f.After))
 		})
+	})
+}
+
+// predates reports whether some entry has been in the project's root, unchanged, since before a time.
+func predates(ws *workspace.Workspace, t time.Time) (found bool) {
+	entries, _ := os.ReadDir(ws.Root()) // one that can't be read shows nothing
+	return !t.IsZero() && slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		_ = ws.Visit(entry.Name(), func(n workspace.Node) error { // likewise
+			stamp, err := n.Stamp()
+			found = err == nil && stamp.Settled(t)
+			return nil
+		})
+		return found
 	})
 }
 
