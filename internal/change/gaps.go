@@ -17,7 +17,7 @@ const (
 
 // A comparison marks the lines that two texts do not share.
 type comparison struct {
-	old, fresh     []int // equal lines have equal numbers
+	old, fresh     []int // equal lines have equal numbers, apart from the shared ends
 	removed, added []bool
 	steps          int // left to spend
 }
@@ -26,22 +26,24 @@ type comparison struct {
 // fewest lines possible, unless there are very many: then the lines that occur
 // once in each text anchor the rest.
 func Gaps(old, fresh []string) []Gap {
+	whole := trim(Gap{0, len(old), 0, len(fresh)}, old, fresh)
 	numbers := map[string]int{}
-	number := func(lines []string) []int {
+	number := func(lines []string, from, to int) []int {
 		numbered := make([]int, len(lines))
-		for i, line := range lines {
+		for i, line := range lines[from:to] {
 			n, known := numbers[line]
 			if !known {
 				n = len(numbers)
 				numbers[line] = n
 			}
-			numbered[i] = n
+			numbered[from+i] = n
 		}
 		return numbered
 	}
 	budget := baseSteps + stepsPerLine*(len(old)+len(fresh))
-	c := comparison{number(old), number(fresh), make([]bool, len(old)), make([]bool, len(fresh)), budget}
-	whole := c.trim(Gap{0, len(old), 0, len(fresh)})
+	c := comparison{
+		number(old, whole.OldFrom, whole.OldTo), number(fresh, whole.NewFrom, whole.NewTo), make([]bool, len(old)), make([]bool, len(fresh)), budget,
+	}
 	if c.advance(whole) == (Gap{whole.OldTo, whole.OldTo, whole.NewTo, whole.NewTo}) {
 		return c.gaps()
 	}
@@ -57,11 +59,11 @@ func Gaps(old, fresh []string) []Gap {
 }
 
 // trim narrows g by the lines with which both sides begin and end.
-func (c *comparison) trim(g Gap) Gap {
-	for g.twoSided() && c.old[g.OldFrom] == c.fresh[g.NewFrom] {
+func trim[Line comparable](g Gap, old, fresh []Line) Gap {
+	for g.twoSided() && old[g.OldFrom] == fresh[g.NewFrom] {
 		g.OldFrom, g.NewFrom = g.OldFrom+1, g.NewFrom+1
 	}
-	for g.twoSided() && c.old[g.OldTo-1] == c.fresh[g.NewTo-1] {
+	for g.twoSided() && old[g.OldTo-1] == fresh[g.NewTo-1] {
 		g.OldTo, g.NewTo = g.OldTo-1, g.NewTo-1
 	}
 	return g
@@ -71,7 +73,7 @@ func (g Gap) twoSided() bool { return g.OldFrom < g.OldTo && g.NewFrom < g.NewTo
 
 // refine marks the changes in g, and all that remains of it once the steps are spent.
 func (c *comparison) refine(g Gap) {
-	g = c.trim(g)
+	g = trim(g, c.old, c.fresh)
 	for g.twoSided() && c.steps > 0 {
 		g = c.advance(g)
 	}

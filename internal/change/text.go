@@ -1,6 +1,7 @@
 package change
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -41,6 +42,9 @@ func (t text) lines() (lines []string) {
 	}
 	ending, _ = t.charset.NewEncoder().String(ending) // every charset has both
 	raw, start := string(t.raw[len(t.charset.BOM):]), 0
+	if len(ending) == 1 {
+		return slices.DeleteFunc(strings.SplitAfter(raw, ending), func(line string) bool { return line == "" })
+	}
 	for end := len(ending); end <= len(raw); end += len(ending) {
 		if raw[end-len(ending):end] == ending {
 			lines, start = append(lines, raw[start:end]), end

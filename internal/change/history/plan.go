@@ -289,10 +289,14 @@ func (h *History) planRedo(id string) (Plan, error) {
 	return plan, h.merge(&plan, []change.Set{set})
 }
 
+// maxSuperseded bounds the bytes of a plan's versions in between, as each that was merged lies in memory.
+const maxSuperseded = 16 << 20
+
 // merge makes the plan's set: sets played one after another on the files as they are now.
 func (h *History) merge(plan *Plan, sets []change.Set) error {
 	played, conflicted := map[string]change.Version{}, map[string]bool{}
 	var merged []change.Set
+	var superseded int64
 	for _, set := range sets {
 		next, conflicts, err := set.Merge(func(path string) (change.Version, error) {
 			if v, ok := played[path]; ok {
@@ -310,9 +314,18 @@ func (h *History) merge(plan *Plan, sets []change.Set) error {
 			}
 		}
 		for _, f := range next {
+			if earlier, ok := played[f.Path]; ok {
+				superseded += earlier.Size
+			}
 			played[f.Path] = f.After
 		}
-		merged = append(merged, next)
+		if merged = append(merged, next); superseded > maxSuperseded {
+			net, err := change.Compose(merged...)
+			if err != nil {
+				return err
+			}
+			merged, superseded = []change.Set{net}, 0
+		}
 	}
 	var err error
 	plan.Set, err = change.Compose(merged...)
