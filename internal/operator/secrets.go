@@ -8,14 +8,20 @@ import (
 	"arenabridge/internal/host/bridge"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/settings"
+	"arenabridge/internal/workspace"
 	"arenabridge/internal/workspace/mask"
 )
 
 // maxMarked bounds the secrets that are marked in one viewed file.
 const maxMarked = 5000
 
-var errNoSuchMask = fault.Define(fault.Invalid, "operator.no_such_mask",
-	"“{id}” is not the number of a mask.", "Give the twelve digits in [secret:…].")
+var (
+	errNoSuchMask = fault.Define(fault.Invalid, "operator.no_such_mask",
+		"“{id}” is not the number of a mask.", "Give the twelve digits in [secret:…].")
+	errExemptSensitive = fault.Define(fault.Invalid, "operator.exempt_sensitive",
+		"{path} is a sensitive file. If it were exempt, a patch to it would no longer always wait for you.",
+		"Mark each harmless value as not a secret, or exempt the file in Settings.")
+)
 
 // A Hidden is a part of one line that agents see as a mask.
 type Hidden struct {
@@ -55,10 +61,7 @@ func (o *Operator) SurveySecrets() (bridge.Survey, error) {
 	return b.Survey(), nil
 }
 
-// globEscapes makes a path match only itself.
-var globEscapes = strings.NewReplacer("[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "*", "[*]", "?", "[?]")
-
-// ExemptFile lets agents see the secrets in one file.
+// ExemptFile lets agents see the secrets in one file of this folder.
 func (o *Operator) ExemptFile(path string) error {
 	if err := o.mayWiden(); err != nil {
 		return err
@@ -73,8 +76,11 @@ func (o *Operator) ExemptFile(path string) error {
 	if err := b.Mask.CheckPath(o.host.Context(), path); err != nil { // a folder, for one, is refused
 		return err
 	}
+	if b.Workspace.Classify(path) == workspace.Sensitive {
+		return errExemptSensitive.With("path", path)
+	}
 	return o.host.UpdateSettings(o.by, "protected.exempt", func(s *settings.Settings) error {
-		s.Protected.Exempt = with(s.Protected.Exempt, "/"+globEscapes.Replace(path))
+		s.Protected.Exempt = with(s.Protected.Exempt, b.Workspace.PatternFor(path))
 		return nil
 	})
 }

@@ -92,6 +92,24 @@ func compile(given string, exemption bool, roots []string) ([]glob, error) {
 	return globs, nil
 }
 
+// notLiteral matches the characters that a pattern takes for more than themselves.
+var notLiteral = regexp.MustCompile(`[][{}*?,;|，；、#$"“”'\\]|[^\S ]| /| $`)
+
+// PatternFor returns a pattern for one file of this workspace, and not for its namesake in another.
+func (w *Workspace) PatternFor(rel string) string {
+	return notLiteral.ReplaceAllStringFunc(filepath.ToSlash(plainPath(w.abs(rel))), func(found string) string {
+		switch found {
+		case "[", "]", "{", "}":
+			return `\` + found
+		case `\`, "\n":
+			return "?" // these can't be spelled
+		case " /":
+			return "[ ]/"
+		}
+		return "[" + found + "]"
+	})
+}
+
 func asPath(item string) string { return userpath.ExpandHome(userpath.Unquote(item)) }
 
 // itemsOf splits a list that was written on one line. Unless the parts look like

@@ -50,9 +50,11 @@
   <Note tone="accent">
     <div class="row wrap">
       <span class="grow">{t('secrets.inFile', { n: secrets.length })}</span>
-      <button class="button small" onclick={() => toasts.watch(api.ExemptFile(file.path))}>
-        {t('secrets.exempt')}
-      </button>
+      {#if file.class !== 'sensitive'}
+        <button class="button small" onclick={() => toasts.watch(api.ExemptFile(file.path))}>
+          {t('secrets.exempt')}
+        </button>
+      {/if}
     </div>
     <ul aria-label={t('secrets.list')}>
       {#each secrets.slice(0, mostListed) as { line, start, ids } (ids[0])}

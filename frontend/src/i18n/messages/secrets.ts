@@ -17,8 +17,8 @@ export default {
   ],
   'secrets.exempt': ['Show agents this whole file', '让智能体看到整个文件'],
   'secrets.exempted': [
-    'This file is exempt: agents see all of it, secrets included. All your folders share one list of exempt files.',
-    '此文件已列为例外：智能体能看到全部内容，包括其中的密钥。你的所有文件夹共用一份例外名单。',
+    'This file is exempt: agents see all of it, secrets included.',
+    '此文件已列为例外：智能体能看到全部内容，包括其中的密钥。',
   ],
   'secrets.exemptions': ['Change in Settings', '在设置中更改'],
   'survey.running': [
