@@ -35,7 +35,7 @@ var (
 	errSecretRoot = fault.Define(fault.Forbidden, "workspace.secret_root",
 		"{path} is, or lies in, a folder that holds secrets.", "Pick the project's own folder.")
 	errGone = fault.Define(fault.Unavailable, "workspace.gone",
-		"The project folder, {name}, has been moved, deleted or replaced.", "The operator must pick the folder again.")
+		"The project folder, {name}, has been moved, deleted or replaced.", "It must be opened again in ArenaBridge.")
 	errCantOpen = fault.Define(fault.Unavailable, "workspace.unreadable",
 		"The folder {path} can't be opened: {cause}.", "Check its permissions, and that its drive is connected.")
 )

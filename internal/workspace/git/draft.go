@@ -25,13 +25,13 @@ var (
 	errNothing = fault.Define(fault.Invalid, "git.nothing_to_commit",
 		"There is nothing to commit: those files are as the last commit has them, or are ignored or secret.", "Git's status lists what has changed.")
 	errUnderWay = fault.Define(fault.Conflict, "git.under_way",
-		"Git is in the middle of a {operation}, so nothing was committed.", "The operator must finish or abort it in their own git.")
+		"Git is in the middle of a {operation}, so nothing was committed.", "A person must first finish or abort it, with their own git.")
 	errSeveral = fault.Define(fault.Invalid, "git.several_repositories",
 		"{first} and {second} lie in different repositories.", "Commit the files of one at a time.")
 	errTooLarge = fault.Define(fault.TooLarge, "git.commit_too_large",
 		"That commit would hold over 1,000 files or 32 MiB.", "Commit fewer files at a time, or use your own git.")
 	errNoIdentity = fault.Define(fault.Unavailable, "git.no_identity",
-		"Git doesn't know the name and address to commit under.", "The operator must set user.name and user.email with `git config`.")
+		"Git doesn't know the name and address to commit under.", "A person must first set their user.name and user.email, with `git config`.")
 )
 
 // A Draft is a commit that is ready to be made. It holds the files' contents,
