@@ -44,6 +44,7 @@ var (
 // runWindow runs the bridge for as long as its window is open, or until ctx ends.
 func runWindow(ctx context.Context, config host.Options, folder string) error {
 	closeInspector()
+	avoidXIM()
 	if _, err := fs.Stat(frontend.Assets(), "index.html"); err != nil {
 		return errNoFrontend
 	}

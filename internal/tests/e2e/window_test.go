@@ -178,3 +178,18 @@ func TestReleaseHasNoInspector(t *testing.T) {
 		t.Errorf("want the api, mcp and admin listeners alone; the inspector would be on %s or %s, and got %v", web, remote, ports)
 	}
 }
+
+func TestTheWindowGoesOnDrawingWhereXIMIsAskedFor(t *testing.T) {
+	m := newDesktop(t)
+	w := m.with("GTK_IM_MODULE=xim").openWindow()
+	w.click("Try the sample project")
+	w.click("Settings")
+	w.click("Protected files")
+	w.fill("Exempt", "typed")
+	for theme, isDark := range map[string]string{"dark": "1", "light": "0"} {
+		w.setSettings(object{"theme": theme})
+		eventually(t, "the screen to be "+theme, func() bool {
+			return m.run("import", "-window", w.x11.id, "-format", "%[fx:mean<0.5]", "info:") == isDark
+		})
+	}
+}
