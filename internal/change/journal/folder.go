@@ -85,11 +85,12 @@ func renamed(dir string, this project, ws *workspace.Workspace) bool {
 
 // predates reports whether some entry has been in the project's root, unchanged, since before a time.
 func predates(ws *workspace.Workspace, t time.Time) (found bool) {
-	entries, _ := os.ReadDir(ws.Root()) // one that can't be read shows nothing
+	const margin = 200 * time.Millisecond // that Settled allows for a second write, which is no concern here
+	entries, _ := os.ReadDir(ws.Root())   // one that can't be read shows nothing
 	return !t.IsZero() && slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		_ = ws.Visit(entry.Name(), func(n workspace.Node) error { // likewise
 			stamp, err := n.Stamp()
-			found = err == nil && stamp.Settled(t)
+			found = err == nil && stamp.Settled(t.Add(margin))
 			return nil
 		})
 		return found

@@ -22,7 +22,7 @@ func TestARenamedFolderIsKnownByAnyEntryOlderThanItsJournal(t *testing.T) {
 			}
 			must(t, os.Mkdir(root, 0o755))
 			must(t, os.WriteFile(filepath.Join(root, "a"), nil, 0o644))
-			time.Sleep(300 * time.Millisecond) // a disk's clock is coarse
+			time.Sleep(30 * time.Millisecond) // a disk's clock is coarse
 			claim(first, root)
 			if must(t, os.Rename(root, root+"2")); refilled {
 				must(t, os.WriteFile(filepath.Join(root+"2", "a"), []byte("new"), 0o644))
