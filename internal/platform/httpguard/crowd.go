@@ -28,12 +28,14 @@ func withConn(ctx context.Context, conn net.Conn) context.Context {
 func (c *crowd) track(conn net.Conn, state http.ConnState) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if state == http.StateClosed {
+	switch state {
+	case http.StateClosed:
 		c.remove(conn)
-	} else if state == http.StateNew {
+	case http.StateNew:
 		for c.spare = append(c.spare, conn); len(c.spare) > maxSpare; c.remove(c.spare[0]) {
 			_ = c.spare[0].Close()
 		}
+	default:
 	}
 }
 
