@@ -11,6 +11,7 @@
   import { nameOf } from '../grants/name';
   import { when } from '../i18n/format';
   import { t } from '../i18n/index.svelte';
+  import { bridge } from '../state/bridge.svelte';
   import { view } from '../state/view.svelte';
   import Empty from '../ui/Empty.svelte';
   import IconButton from '../ui/IconButton.svelte';
@@ -21,10 +22,24 @@
   const runs = live(['grants'], () => api.Runs(''));
   const run = $derived(runs.value?.find(({ id }) => id === view.changesOf));
   const grant = $derived(run?.id);
+
+  // Nothing announces a terminal's writes: they are found by asking.
+  const askEveryMs = 3000;
+  const terminalRuns = $derived(bridge.actions.some((a) => a.status === 'running' && a.command?.terminal));
+  let asked = $state(0);
+  $effect(() => {
+    if (!terminalRuns) return;
+    const timer = setInterval(() => {
+      if (!document.hidden) asked++;
+    }, askEveryMs);
+    return () => clearInterval(timer);
+  });
+
   // An answer says whose it is, so that one agent's files never show under another's name.
   const net = live(
     ['actions', 'files'],
     async () => {
+      void asked;
       const of = grant;
       return { of, ...(await api.Changes(of ?? '')) };
     },

@@ -200,6 +200,9 @@ func (h *History) Room(bytes int64) error {
 	return nil
 }
 
+// HasSpareRoom reports whether half of that room is left, for steps that are recorded only to be looked at.
+func (h *History) HasSpareRoom() bool { return h.Room(h.journal.Unprunable()) == nil }
+
 // Prunable returns the size of the backups that are over a day old.
 func (h *History) Prunable() int64 { return h.journal.Prunable() }
 

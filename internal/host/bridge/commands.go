@@ -57,7 +57,7 @@ const catchUpPatience = 700 * time.Millisecond
 // CatchUp puts on record what running terminals have written, for a person who is about to look.
 // If that takes long, it goes on in the background, and the window is told to look again.
 func (b *Bridge) CatchUp() {
-	if b.History.Room(0) != nil || !b.catchingUp.CompareAndSwap(false, true) {
+	if !b.History.HasSpareRoom() || !b.catchingUp.CompareAndSwap(false, true) {
 		return
 	}
 	done := make(chan struct{})

@@ -19,6 +19,10 @@ func TestATerminalsChangesAndTheWaysBack(t *testing.T) {
 	s.waitFor("it has written", func() bool { return s.project.read("docs/guide/reading.md") != reading })
 	s.click("Changes")
 	s.see("2 files", "Started", "Typed")
+	for _, line := range []string{"Unannounced", "Later still"} { // by the second, no earlier event can be the cause
+		s.project.write("docs/guide/later.md", line+"\n")
+		s.see("3 files", line)
+	}
 	s.click("Undo all")
 	s.see("still running")
 	s.look("terminal-undo-refused")
