@@ -7,6 +7,8 @@ import (
 	"errors"
 	"hash"
 	"io"
+	"io/fs"
+	"os"
 
 	"arenabridge/internal/change"
 	"arenabridge/internal/platform/fault"
@@ -14,25 +16,40 @@ import (
 
 var errMismatch = fault.DefineReason("journal.mismatch", "a file's content does not match its SHA-256")
 
-// A member is the store of one content in a record's zip file.
+// A member is the store of one content in a record's zip file. It knows its own
+// place there, since reading the zip's directory for each of thousands takes minutes.
 type member struct {
-	store    *store
-	id, name string
+	store        *store
+	id           string
+	offset, size int64
 }
 
-func (m member) Open(string) (io.ReadCloser, error) {
-	archive, err := zip.OpenReader(m.store.path(m.id, m.store.find(m.id).phase))
+// membersOf returns the files of a record's zip by name. None is compressed.
+func (s *store) membersOf(id string, archive *zip.Reader) (map[string]member, error) {
+	members := make(map[string]member, len(archive.File))
+	for _, file := range archive.File {
+		offset, err := file.DataOffset()
+		if err != nil {
+			return nil, err
+		}
+		members[file.Name] = member{s, id, offset, int64(file.UncompressedSize64)}
+	}
+	return members, nil
+}
+
+func (m member) Open(hash string) (io.ReadCloser, error) {
+	if m == (member{}) { // the zip lacks it
+		return nil, errDamaged.Because(reason(fs.ErrNotExist))
+	}
+	file, err := os.Open(m.store.path(m.id, m.store.find(m.id).phase))
 	if err != nil {
 		return nil, errDamaged.Because(reason(err))
 	}
-	content, err := archive.Open(m.name)
-	if err != nil {
-		return nil, errors.Join(errDamaged.Because(reason(err)), archive.Close())
-	}
-	return struct {
+	content := struct {
 		io.Reader
 		io.Closer
-	}{content, archive}, nil
+	}{io.NewSectionReader(file, m.offset, m.size), file}
+	return checkedReader{content, sha256.New(), hash}, nil
 }
 
 // shares reports whether v's content is in the shared store.
@@ -60,6 +77,8 @@ func openChecked(v change.Version) (io.ReadCloser, error) {
 		return nil, err
 	} else if err != nil {
 		return nil, errDamaged.Because(reason(err))
+	} else if _, checked := content.(checkedReader); checked {
+		return content, nil
 	}
 	return checkedReader{content, sha256.New(), v.Hash}, nil
 }

@@ -170,8 +170,12 @@ func (s *store) readRecord(id, file string) (*record, error) {
 	if i := slices.IndexFunc(m.Files, func(f storedFile) bool { return !validPath(unescape(f.Path)) }); i >= 0 {
 		return nil, fs.ErrInvalid
 	}
+	members, err := s.membersOf(id, &archive.Reader)
+	if err != nil {
+		return nil, err
+	}
 	if err := readJSON(archive, headerName, &r.header); errors.Is(err, fs.ErrNotExist) {
-		return r, s.readFormat1(r, m, archive)
+		return r, readFormat1(r, m, members)
 	} else if err != nil {
 		return nil, err
 	}
@@ -180,7 +184,7 @@ func (s *store) readRecord(id, file string) (*record, error) {
 			return change.Version{}
 		}
 		version := change.Version{Kind: v.Kind, Mode: v.Mode, Size: v.Size, Hash: v.SHA256, Target: unescape(v.Target), Owner: v.Owner}
-		if version.Store = (member{s, id, contentFolder + v.SHA256}); v.Shared {
+		if version.Store = members[contentFolder+v.SHA256]; v.Shared {
 			version.Store = s.shared
 		}
 		return version
@@ -194,17 +198,16 @@ func (s *store) readRecord(id, file string) (*record, error) {
 
 // readFormat1 fills in a record of the first release: a patch of regular files,
 // whose contents are before/PATH and after/PATH.
-func (s *store) readFormat1(r *record, m manifest, archive fs.FS) (err error) {
+func readFormat1(r *record, m manifest, members map[string]member) (err error) {
 	decode := func(v *storedVersion, name string) change.Version {
 		if v == nil {
 			return change.Version{}
 		}
-		info, failed := fs.Stat(archive, name)
-		if failed != nil {
-			err = failed
-			return change.Version{}
+		content, found := members[name]
+		if !found {
+			err = fs.ErrNotExist
 		}
-		return change.Stored(member{s, r.id, name}, v.SHA256, info.Size(), v.Mode)
+		return change.Stored(content, v.SHA256, content.size, v.Mode)
 	}
 	for _, f := range m.Files {
 		r.set = append(r.set, change.File{Path: f.Path, Before: decode(f.Before, "before/"+f.Path), After: decode(f.After, "after/"+f.Path), MovedFrom: f.MovedFrom})
