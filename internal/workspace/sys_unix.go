@@ -129,8 +129,13 @@ func lookUp(dir *os.File, name string) (string, fs.FileMode, error) {
 	if otherCase == name {
 		otherCase = strings.ToLower(name)
 	}
-	if _, err := statusAt(dir, otherCase); err != nil && !strings.Contains(name, "~") {
-		return name, found.kind, nil // this folder takes exact names only
+	if !strings.Contains(name, "~") {
+		if otherCase == name && fold(name) == name && asWindows(name) == name {
+			return name, found.kind, nil // it has no letter case, as in Chinese, and any other spelling is judged alike
+		}
+		if _, err := statusAt(dir, otherCase); err != nil {
+			return name, found.kind, nil // this folder takes exact names only
+		}
 	}
 	names, err := dir.Readdirnames(-1)
 	if err != nil || slices.Contains(names, name) {
