@@ -47,12 +47,12 @@ func (l *Listener) guard(next http.Handler) http.Handler {
 		case r.ContentLength > MaxBody:
 			Discard(w, r)
 			refuse(w, errBodyTooLarge)
-		case !l.crowd.enter(r):
+		case !l.limit.enter(r):
 			Discard(w, r)
 			w.Header().Set("Retry-After", "5")
 			refuse(w, memory.ErrBusy)
 		default:
-			defer l.crowd.leave(r)
+			defer l.limit.leave(r)
 			r.Body = http.MaxBytesReader(w, r.Body, MaxBody)
 			next.ServeHTTP(w, r)
 		}

@@ -22,7 +22,7 @@ type Listener struct {
 	url    string
 	server *http.Server
 	public atomic.Pointer[string]
-	crowd  crowd
+	limit  connectionLimit
 }
 
 // Listen binds a port, or any free one for 0. name is the listener's, for errors.
@@ -52,7 +52,7 @@ func (l *Listener) AllowOrigin(origin string) { l.public.Store(new(canonicalOrig
 
 // Serve starts serving handler behind the guard.
 func (l *Listener) Serve(handler http.Handler) {
-	l.server.Handler, l.server.ConnContext, l.server.ConnState = l.guard(handler), withConn, l.crowd.track
+	l.server.Handler, l.server.ConnContext, l.server.ConnState = l.guard(handler), withConn, l.limit.track
 	go func() {
 		if err := l.server.Serve(l.socket); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, net.ErrClosed) {
 			slog.Error("serving", "url", l.url, "error", err)

@@ -11,8 +11,8 @@ import (
 // A listener has at most maxBusy requests in hand, and maxSpare connections besides theirs.
 const maxBusy, maxSpare = 384, 384
 
-// A crowd bounds a listener's connections, each of which takes memory and a file handle.
-type crowd struct {
+// A connectionLimit bounds a listener's connections, each of which takes memory and a file handle.
+type connectionLimit struct {
 	mu    sync.Mutex
 	busy  int
 	spare []net.Conn // the longest unused first
@@ -25,7 +25,7 @@ func withConn(ctx context.Context, conn net.Conn) context.Context {
 }
 
 // track is a server's ConnState. A new connection is always let in, and the longest unused make way.
-func (c *crowd) track(conn net.Conn, state http.ConnState) {
+func (c *connectionLimit) track(conn net.Conn, state http.ConnState) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch state {
@@ -39,14 +39,14 @@ func (c *crowd) track(conn net.Conn, state http.ConnState) {
 	}
 }
 
-func (c *crowd) remove(conn net.Conn) {
+func (c *connectionLimit) remove(conn net.Conn) {
 	if i := slices.Index(c.spare, conn); i >= 0 {
 		c.spare = slices.Delete(c.spare, i, i+1)
 	}
 }
 
 // enter takes a request in hand, if there is room. It must then leave.
-func (c *crowd) enter(r *http.Request) bool {
+func (c *connectionLimit) enter(r *http.Request) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.busy == maxBusy {
@@ -57,7 +57,7 @@ func (c *crowd) enter(r *http.Request) bool {
 	return true
 }
 
-func (c *crowd) leave(r *http.Request) {
+func (c *connectionLimit) leave(r *http.Request) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.busy, c.spare = c.busy-1, append(c.spare, connOf(r))
