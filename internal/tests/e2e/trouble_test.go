@@ -26,12 +26,12 @@ func TestConnectionTrouble(t *testing.T) {
 	p := m.openBrowser(link)
 
 	t.Log("a connection can be called off while it starts")
-	edge.SetDown(true)
+	edge.SetSilent(true)
 	p.confirm("Connect", "I understand, connect")
 	p.see("Opening the connection")
 	p.click("Cancel")
 	p.see("Not connected", "Pick a folder")
-	edge.SetDown(false)
+	edge.SetSilent(false)
 
 	t.Log("when the clipboard refuses, there is a box to copy from")
 	p.call("Browser.setPermission", object{"permission": object{"name": "clipboard-write"}, "setting": "denied"}, nil)

@@ -50,6 +50,7 @@ type Edge struct {
 	links       map[*link]bool
 	rateLimited bool
 	down        bool
+	silent      bool
 	refusals    int
 	trouble     trouble
 }
@@ -149,6 +150,13 @@ func (e *Edge) SetDown(down bool) {
 	if e.down = down; down {
 		e.dropLinks()
 	}
+}
+
+// SetSilent makes new connectors wait for an answer that never comes, or stops doing so.
+func (e *Edge) SetSilent(silent bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.silent = silent
 }
 
 // Forget drops every connector and deletes every tunnel, named ones too.

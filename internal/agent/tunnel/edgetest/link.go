@@ -60,7 +60,7 @@ func (e *Edge) serveLink(conn net.Conn) {
 	l := &link{edge: e, conn: conn}
 	e.mu.Lock()
 	e.links[l] = true
-	down := e.down
+	down, silent := e.down, e.silent
 	e.mu.Unlock()
 	defer func() {
 		e.mu.Lock()
@@ -68,6 +68,9 @@ func (e *Edge) serveLink(conn net.Conn) {
 		e.drop(l)
 	}()
 	if down {
+		return
+	} else if silent {
+		_, _ = io.Copy(io.Discard, conn) // until the connector hangs up
 		return
 	}
 
