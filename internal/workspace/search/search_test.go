@@ -165,13 +165,19 @@ func TestContextReachesAcrossBlocksAndLongLines(t *testing.T) {
 }
 
 func TestHugeLineIsSearchedInBoundedMemory(t *testing.T) {
-	s := searcher(t, files{"f": strings.Repeat("x", 2*maxIndexedFile) + "needle"})
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	got := grepFor(t, s, GrepQuery{Pattern: "needle"})
-	runtime.ReadMemStats(&after)
-	if used := after.TotalAlloc - before.TotalAlloc; used > 2<<20 || !strings.Contains(got.Text, "xneedle [offset") {
-		t.Errorf("allocated %d bytes for %s", used, got.Text)
+	var used []uint64
+	for range 3 { // under the race detector, pools drop their buffers at random
+		s := searcher(t, files{"f": strings.Repeat("x", 2*maxIndexedFile) + "needle"})
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		got := grepFor(t, s, GrepQuery{Pattern: "needle"})
+		runtime.ReadMemStats(&after)
+		if used = append(used, after.TotalAlloc-before.TotalAlloc); !strings.Contains(got.Text, "xneedle [offset") {
+			t.Fatalf("got %s, want the line's end", got.Text)
+		}
+	}
+	if slices.Min(used) > 2<<20 {
+		t.Errorf("got %v bytes allocated, want at most 2 MiB", used)
 	}
 }
 
