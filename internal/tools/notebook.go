@@ -72,7 +72,8 @@ func smallestEdit(name, before, after string) patch.Edit {
 		from := strings.LastIndexByte(before[:max(head-margin, 0)], '\n') + 1
 		_, rest, _ := strings.Cut(before[len(before)-max(tail-margin, 0):], "\n")
 		if old := before[from : len(before)-len(rest)]; strings.Index(before, old) == strings.LastIndex(before, old) {
-			return patch.Edit{Path: name, Old: old, New: after[from : len(after)-len(rest)]}
+			// Copies, or each edit would keep two whole notebooks in memory.
+			return patch.Edit{Path: name, Old: strings.Clone(old), New: strings.Clone(after[from : len(after)-len(rest)])}
 		}
 	}
 }
