@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"arenabridge/internal/change/store"
+	"arenabridge/internal/platform/memory"
 )
 
 var copies = flag.Int("copies", 1, "how many copies of Go's source the benchmark's project holds")
@@ -27,6 +28,7 @@ var copies = flag.Int("copies", 1, "how many copies of Go's source the benchmark
 // takes longer between its two checkpoints than bare: both walks, the copy, the
 // record and every sync. "whole" includes the process.
 func BenchmarkBesideGit(b *testing.B) {
+	memory.Collect() // as the program does
 	r := newRig(b, nil)
 	r.limits.Bytes *= int64(*copies)
 	r.start(store.OS{})
