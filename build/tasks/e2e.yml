@@ -8,7 +8,9 @@ tasks:
   bench:
     deps: [":frontend:build"]
     cmds:
-      - go test -tags e2e -run '^$' -bench 'Proposal|Scroll' -benchtime 20x ./internal/tests/e2e
+      # With fewer samples, the 95th percentile would be the slowest one.
+      - go test -tags e2e -run '^$' -bench Proposal -benchtime 60x ./internal/tests/e2e
+      - go test -tags e2e -run '^$' -bench Scroll -benchtime 20x ./internal/tests/e2e
       - go test -tags e2e -run '^$' -bench Idle -benchtime 1x ./internal/tests/e2e
 
   screenshot:

@@ -21,6 +21,8 @@ func BenchmarkMask(b *testing.B) {
 	if *unmasked == "" {
 		b.Skip("give -unmasked")
 	}
+	uncache(b, *program)
+	uncache(b, *unmasked)
 	dir := goSource(b, 1)
 	source, err := os.ReadFile(filepath.Join(dir, "0/net/http/server.go"))
 	hosttest.Check(b, err)
@@ -59,7 +61,7 @@ func BenchmarkMask(b *testing.B) {
 	first := compare(4**rounds, 1, "read_files", func(n int) args { return reading(fmt.Sprint("new", n, ".go")) })
 	added := first.ours.median() - first.theirs.median()
 	row("Added to a first read of 20 KB", ms(added), "< 5 ms", added < 5*time.Millisecond)
-	compare(1, 1, "search_files", always(firstSearches[0].ours)).report("The first search (one sample)", 1.15)
+	compare(1, 1, "search_files", always(firstSearches[0].ours)) // it builds the index
 	ours.settle()
 	theirs.settle()
 	for _, q := range append(laterSearches, noLiteral) {
@@ -77,15 +79,21 @@ func BenchmarkMask(b *testing.B) {
 	row("Peak memory over that", fmt.Sprintf("%.0f MB against %.0f MB", ours.peak(), theirs.peak()), "≤ 1.15 ×", ours.peak() <= 1.15*theirs.peak())
 	ours.close()
 	theirs.close()
-	var start race
+	var start, firstSearch race
+	searchOnce := func(s *server, times *samples) {
+		agent := s.local()
+		times.time(func() { succeed(b, agent, "search_files", firstSearches[0].ours) })
+		s.close()
+	}
 	ourState, theirState := b.TempDir(), b.TempDir()
 	for range *rounds {
 		ours = serve(b, ourState, dir)
-		ours.close()
+		searchOnce(ours, &firstSearch.ours)
 		theirs = serve(b, theirState, dir, func(c *exec.Cmd) { c.Path = *unmasked })
-		theirs.close()
+		searchOnce(theirs, &firstSearch.theirs)
 		start.ours, start.theirs = append(start.ours, ours.ready), append(start.theirs, theirs.ready)
 	}
+	firstSearch.report("The first search", 1.15)
 	start.report("Start to ready", 1)
 	row("Idle memory", fmt.Sprintf("%.0f MB against %.0f MB", idle, theirIdle), "≤ 50 MB", idle <= 50)
 }

@@ -3,11 +3,17 @@
 package bench
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
 	"strings"
+	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
+
+	"arenabridge/internal/host/hosttest"
 )
 
 // A process is watched from outside, by its id. One that is gone reads as zeros.
@@ -70,4 +76,13 @@ func (p process) settle() {
 	for before := time.Duration(-1); before != p.busy(); time.Sleep(150 * time.Millisecond) {
 		before = p.busy()
 	}
+}
+
+// uncache has a program read from the disk at its next start, as an installed one is. Of a file
+// that the linker has just written, Linux maps megabytes more, and counts them as resident.
+func uncache(b *testing.B, program string) {
+	file, err := os.Open(program)
+	hosttest.Check(b, err)
+	defer file.Close()
+	hosttest.Check(b, errors.Join(file.Sync(), unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED)))
 }

@@ -50,6 +50,7 @@ func BenchmarkFirstSearch(b *testing.B) {
 
 // BenchmarkLaterSearch races ripgrep once a search for something else has built the index.
 func BenchmarkLaterSearch(b *testing.B) {
+	uncache(b, *program)
 	dir := goSource(b, 1)
 	s, agent := serveIndexed(b, dir)
 	heading("A later search, beside ripgrep")

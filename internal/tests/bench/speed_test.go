@@ -13,6 +13,7 @@ import (
 )
 
 func BenchmarkSpeed(b *testing.B) {
+	uncache(b, *program)
 	dir, state := goSource(b, 1), b.TempDir()
 	s := serve(b, state, dir)
 	agent := s.local()

@@ -193,7 +193,9 @@ var trials = []trial{
 		return args{"command": fmt.Sprintf("mkdir %d && cd %[1]d && seq %[1]d | split -l 1 -a 4", n)}
 	})},
 	{"run_command", "at once", 3, 64, "64", nth("run_command", func(i int) args { return args{"command": fmt.Sprint("sleep ", 200+i), "wait": 0} })},
-	{"run_command", "terminals", 1, 8, "8 terminals", nth("run_command", func(i int) args { return args{"command": fmt.Sprint("sleep ", 200+i), "terminal": true, "wait": 0} })},
+	{"run_command", "terminals", 1, 8, "8 terminals", nth("run_command", func(i int) args {
+		return args{"command": fmt.Sprint("echo started; sleep ", 200+i), "terminal": true} // it counts once it has started
+	})},
 	{"send_input", "bytes", 100, 64 * kib, "65536", typing(rows)},
 	{"send_input", "line", 40, 4000, "4000", typing(func(n int) string { return words(n) + "\n" })},
 	{"wait_for", "diff bytes", 600 * kib, 0, "", func(l *lab, agent *hosttest.Agent, n int) args {

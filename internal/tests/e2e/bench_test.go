@@ -73,6 +73,7 @@ func report(b *testing.B, milliseconds []float64) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(milliseconds[len(milliseconds)/2], "median-ms")
 	b.ReportMetric(milliseconds[len(milliseconds)*95/100], "p95-ms")
+	b.ReportMetric(slices.Max(milliseconds), "slowest-ms")
 }
 
 type bearer string
