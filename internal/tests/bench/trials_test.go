@@ -194,7 +194,7 @@ var trials = []trial{
 	})},
 	{"run_command", "at once", 3, 64, "64", nth("run_command", func(i int) args { return args{"command": fmt.Sprint("sleep ", 200+i), "wait": 0} })},
 	{"run_command", "terminals", 1, 8, "8 terminals", nth("run_command", func(i int) args {
-		return args{"command": fmt.Sprintf("echo %d; cat", i), "terminal": true} // it counts once it has started
+		return args{"command": fmt.Sprintf("echo %d; cat", i), "terminal": true, "wait": 1} // it counts once it has started
 	})},
 	{"send_input", "bytes", 100, 64 * kib, "65536", typing(rows)},
 	{"send_input", "line", 40, 4000, "4000", typing(func(n int) string { return words(n) + "\n" })},
