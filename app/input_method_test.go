@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -24,5 +26,19 @@ func TestTheWindowAvoidsXIMAndNoOtherInputMethod(t *testing.T) {
 		if got := inputModules(func(name string) string { return environment[name] }); got != want {
 			t.Errorf("%s: got %q, want %q", variables, got, want)
 		}
+	}
+}
+
+func TestXIMIsReplacedOnLinuxAlone(t *testing.T) {
+	t.Setenv("WAYLAND_DISPLAY", "")
+	t.Setenv("XMODIFIERS", "@im=fcitx")
+	t.Setenv("GTK_IM_MODULE", "xim")
+	want := "xim"
+	if runtime.GOOS == "linux" {
+		want = "fcitx:gtk-im-context-simple"
+	}
+	avoidXIM()
+	if got := os.Getenv("GTK_IM_MODULE"); got != want {
+		t.Errorf("GTK_IM_MODULE: got %q, want %q", got, want)
 	}
 }
