@@ -58,8 +58,14 @@ func (m *machine) windowTitled(title string) string {
 func (m *machine) answerDialog(title, path string) {
 	m.t.Helper()
 	m.run("xdotool", "windowactivate", "--sync", m.findWindow(title))
-	m.run("xdotool", "key", "alt+Home", "ctrl+l", "ctrl+a")
-	m.run("xdotool", "type", path)
+	// GTK drops keys until the field is shown, so select what arrived and read it back.
+	eventually(m.t, "the dialog to hold "+path, func() bool {
+		m.run("xdotool", "key", "alt+Home", "ctrl+l", "sleep", "0.3", "key", "ctrl+a")
+		m.run("xdotool", "type", path)
+		m.run("xdotool", "key", "ctrl+a", "sleep", "0.3")
+		typed, _ := m.command("xclip", "-out", "-selection", "primary").Output() // fails while nothing is selected
+		return strings.TrimSuffix(string(typed), "/") == path
+	})
 	// GTK drops a Return that comes while it is still completing the name.
 	eventually(m.t, "the dialog to close", func() bool {
 		if m.windowTitled(title) == "" {
