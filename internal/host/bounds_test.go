@@ -2,6 +2,7 @@ package host_test
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"arenabridge/internal/operator"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/memory"
 	"arenabridge/internal/platform/settings"
 )
 
@@ -168,4 +170,28 @@ func TestWhileMemoryIsTakenLargeCallsAreToldWhenToRetryAndTheControlsAnswer(t *t
 	_, err = h.Operator.Undo(done.ID)
 	calling.Wait()
 	hosttest.Check(t, err)
+}
+
+func TestWaitingPatchesLeaveLessRoomForLargeWorkUntilTheyEnd(t *testing.T) {
+	h := hosttest.Start(t, nil)
+	agent, content := h.Local(), strings.Repeat(strings.Repeat(". ", 500)+"\n", 5000)
+	reserve := func(want error) {
+		t.Helper()
+		claim := h.Memory().Claim(time.Minute)
+		defer claim.Close()
+		if got := claim.Grow(t.Context(), 190<<20); !errors.Is(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+	agent.Call("write_file", writeOf("a.txt", content))
+	reserve(nil)
+	second := agent.Call("write_file", writeOf("b.txt", content))
+	reserve(memory.ErrNoRoom)
+	agent.Call("cancel_action", hosttest.Args{"id": second.ID})
+	b, err := h.Bridge()
+	hosttest.Check(t, err)
+	for deadline := time.Now().Add(time.Minute); b.Edits.Kept() > 16<<20 && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
+	}
+	reserve(nil)
 }

@@ -126,6 +126,7 @@ func (h *Host) start() (err error) {
 		return err
 	}
 	h.Gateway = h.newGateway()
+	h.memory.Count(h.Gateway)
 	if err := h.recoverWorkspaces(); err != nil {
 		return err
 	}

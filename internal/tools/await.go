@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"arenabridge/internal/action"
 	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/ledger"
+	"arenabridge/internal/platform/memory"
 )
 
 // maxWait is under the 30 s at which the least patient clients give up.
@@ -150,4 +152,13 @@ func standing(view action.View) string {
 		return paragraphs(view.Text, view.Error.Error())
 	}
 	return view.Text
+}
+
+// tooBusyToShow stands in for a part of an answer for which there was no memory, and names the call that gets it later.
+func tooBusyToShow(what string, refusal error, call string) string {
+	when := "In 5 seconds"
+	if errors.Is(refusal, memory.ErrNoRoom) {
+		when = "Once fewer large patches and commits are waiting"
+	}
+	return "[ArenaBridge is too busy to show the " + what + ". " + when + ", call " + call + ".]"
 }

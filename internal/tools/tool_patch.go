@@ -174,9 +174,9 @@ func (c *call) patchAnswer(ctx context.Context, view action.View, f follow) (Res
 	if err != nil {
 		return Result{}, err
 	}
-	if err := c.claim.Grow(ctx, diffCost*size); err != nil {
-		result.Content = result.Content.With(Part{Text: "[ArenaBridge is too busy to show the diff. In 5 seconds, call apply_patch with patch_id " + view.ID + " and preview.]"})
-		return result, nil //nolint:nilerr // the patch itself stands
+	if err := c.claim.Grow(ctx, diffCost*size); err != nil { // the patch itself stands
+		result.Content = result.Content.With(Part{Text: tooBusyToShow("diff", err, "apply_patch with patch_id "+view.ID+" and preview")})
+		return result, nil
 	}
 	memory.MakeRoom(size)
 	diffs, err := c.Edits.Diffs(view)

@@ -148,8 +148,8 @@ func (c *call) callAnswer(ctx context.Context, view action.View, offset int) (Re
 	if err != nil {
 		return Result{}, err
 	}
-	if c.claim.Grow(ctx, textCost*size) != nil {
-		return answer(view, "[ArenaBridge is too busy to show the answer. In 5 seconds, call wait_for with id "+view.ID+".]"), nil //nolint:nilerr // the call itself stands
+	if err := c.claim.Grow(ctx, textCost*size); err != nil { // the call itself stands
+		return answer(view, tooBusyToShow("answer", err, "wait_for with id "+view.ID)), nil
 	}
 	output, err := c.Actions.Output(view.ID)
 	if len(output) == 0 && view.Status == action.Done {

@@ -72,6 +72,13 @@ func (g *Gateway) relayOnce(ctx context.Context, key string, request request, re
 	return g.replays.follow(ctx, rec, reply.send)
 }
 
+// Kept returns the memory that the answers for repeats hold.
+func (g *Gateway) Kept() int64 {
+	g.replays.mu.Lock()
+	defer g.replays.mu.Unlock()
+	return int64(g.replays.evict(0))
+}
+
 // join returns the recording that has the key, which is fresh if none had.
 func (r *replays) join(key, fingerprint string, fresh *recording) (*recording, error) {
 	r.mu.Lock()

@@ -132,6 +132,9 @@ func (q *Queue) Propose(ctx context.Context, request Request) (view action.View,
 	})
 }
 
+// Kept returns the memory that the waiting commits hold.
+func (q *Queue) Kept() int64 { return q.held.Load() }
+
 // Uncommitted returns those of some files that a commit could still name.
 func (q *Queue) Uncommitted(ctx context.Context, paths []string) []string {
 	return q.git.Uncommitted(ctx, paths)

@@ -185,6 +185,16 @@ func (q *Queue) makeRoom(p *draft) error {
 	return nil
 }
 
+// Kept returns the memory that the waiting patches hold.
+func (q *Queue) Kept() (bytes int64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, p := range q.open {
+		bytes += int64(p.size())
+	}
+	return bytes
+}
+
 func (q *Queue) release(id string) {
 	q.submitting.Lock()
 	defer q.submitting.Unlock()

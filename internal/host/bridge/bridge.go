@@ -168,6 +168,7 @@ func (b *Bridge) assemble() (err error) {
 	b.documents = document.NewConverter(filepath.Join(config.StateDir, cacheFolder, pdfFolder))
 	repositories := git.New(b.Workspace, func() []string { return proc.Environ(b.commandOptions().Hidden...) }, b.Mask.CheckIfPresent)
 	b.Commits = commit.NewQueue(repositories, b.Actions)
+	config.Memory.Count(b.Edits, b.Commits)
 	b.Gate = tools.NewGate(tools.Parts{
 		Ledger: config.Ledger, WorkspaceID: b.Info.ID, Changes: config.Changes,
 		Workspace: b.Workspace, Mask: b.Mask, Search: b.search, Actions: b.Actions, Edits: b.Edits, History: b.History, Commands: b.Commands,
@@ -247,6 +248,7 @@ func (b *Bridge) Close(by ledger.By) {
 	b.Commands.Close()
 	b.search.Close()
 	b.documents.Close()
+	b.config.Memory.Forget(b.Edits, b.Commits)
 	b.Edits.Close()
 	b.History.Close()
 	b.mu.Lock()

@@ -25,7 +25,8 @@ var ErrBusy = fault.Define(fault.Busy, "memory.busy",
 
 // A Budget is the memory that all agents' work shares.
 type Budget struct {
-	turn chan struct{} // holds a token while a large claim stands
+	turn    chan struct{} // holds a token while a large claim stands
+	keepers sync.Map      // a set of Keeper
 
 	mu     sync.Mutex
 	pooled int64
@@ -41,8 +42,9 @@ type Claim struct {
 	patience time.Duration
 
 	mu     sync.Mutex // held while it waits
-	bytes  int64      // of the pool
+	bytes  int64      // of the pool, unless it is large
 	large  bool
+	beside int64 // what the keepers held when its turn came
 	closed bool
 }
 
@@ -71,8 +73,9 @@ func (c *Claim) Grow(ctx context.Context, bytes int64) error {
 		}
 		select {
 		case c.budget.turn <- struct{}{}:
-			c.large = true
+			bytes += c.bytes
 			c.leavePool()
+			c.large, c.beside = true, c.budget.kept()
 		case <-freed:
 		case <-late:
 			return ErrBusy
@@ -80,7 +83,7 @@ func (c *Claim) Grow(ctx context.Context, bytes int64) error {
 			return ctx.Err()
 		}
 	}
-	return nil
+	return c.growLarge(bytes)
 }
 
 // take adds to what a claim holds of the pool. If that may succeed later, it returns a channel that says when.
@@ -130,7 +133,7 @@ func (c *Claim) Close() {
 
 func (c *Claim) release() {
 	if c.large {
-		c.large = false
+		c.large, c.bytes = false, 0
 		<-c.budget.turn
 	} else if c.bytes > 0 {
 		c.leavePool()

@@ -15,6 +15,7 @@ func init() {
 
 		{"large work takes turns", "platform/memory/budget.go", "case held+more > maxSmall:", "case false:", turns},
 		{"small work shares a pool", "platform/memory/budget.go", "b.pooled+more > poolSize", "false", "platform/memory TestAFullPoolAdmitsOnlyTrivialWork"},
+		{"large work leaves room for what is kept", "platform/memory/kept.go", "c.beside+total > maxTogether", "false", "platform/memory TestLargeWorkLeavesRoomForWhatIsKept"},
 		{"a closed claim takes nothing", "platform/memory/budget.go", "if c.closed {", "if false {", "platform/memory TestAClosedClaimTakesNothing"},
 		{"large bodies share their room", "platform/httpguard/bodies.go", "b.room.Acquire(patience, size) != nil", "b.room.Acquire(patience, size) != nil && false", "platform/httpguard TestLargeBodiesShareTheirRoomAndSmallOnesNeedNone"},
 		{"arguments are charged", "tools/authorise.go", "argumentCost*int64(len(c.request.Arguments))", "int64(0)", whileFull},
