@@ -28,6 +28,7 @@ var floods = [][]string{
 	{"write_file request bytes"}, {"write_file lines"}, {"run_command output"},
 	{"other__say argument bytes"}, {"other__say answer bytes"}, {"chat request bytes"}, {"chat answer bytes"}, {"chat event bytes"},
 	{"edit_files bytes in all", "write_file request bytes", "read_files binary bytes", "lsp references", "other__say answer bytes", "chat request bytes", "chat answer bytes", "git committed bytes"},
+	{"chat answer bytes", "chat request bytes", "write_file request bytes", "edit_files diff bytes"},
 }
 
 const floodGrants, floodCalls = 4, 64
@@ -40,7 +41,7 @@ func BenchmarkFlood(b *testing.B) {
 	for _, names := range floods {
 		name := names[0]
 		if len(names) > 1 {
-			name = "a mix"
+			name = fmt.Sprint("a mix of ", len(names))
 		}
 		b.Run(name, func(b *testing.B) { floodWith(b, name, names) })
 	}
