@@ -105,7 +105,7 @@ func (u *unpacking) openZip(data []byte, depth int) error {
 
 func (u *unpacking) take(name string, packed io.Reader, depth int) error {
 	data, err := u.read(io.LimitReader(packed, u.room+1))
-	if errors.Is(err, memory.ErrBusy) || errors.Is(err, memory.ErrNoRoom) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+	if fault.CodeOf(err) == fault.Busy || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err // any other says that it is damaged
 	}
 	if u.room -= int64(len(data)); u.room < 0 {

@@ -3,7 +3,6 @@ package git
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -106,7 +105,7 @@ func (r *repository) run(ctx context.Context, c command) (output, error) {
 	}
 	limit := cmp.Or(c.limit, maxOutput)
 	text, err := memory.ReadAll(ctx, io.LimitReader(tree.Stdout, int64(limit)+1), outputCost)
-	cut, busy := len(text) > limit, errors.Is(err, memory.ErrBusy) || errors.Is(err, memory.ErrNoRoom)
+	cut, busy := len(text) > limit, fault.CodeOf(err) == fault.Busy
 	if cut || busy {
 		tree.Kill()
 	}
