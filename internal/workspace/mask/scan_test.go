@@ -139,23 +139,19 @@ func TestAPrivateKeyKeepsItsLines(t *testing.T) {
 
 func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 	d := masktest.New(1)
-	for _, text := range []string{
-		`sha256 = "` + d.Of(masktest.Hex, 64) + `"`, `commit ` + d.Of(masktest.Hex, 40), `id = "123e4567-e89b-12d3-a456-426614174000"`,
-		`"integrity": "sha512-` + d.Of(masktest.Base62, 86) + `=="`, `golang.org/x/oauth2 v0.30.0 h1:` + d.Of(masktest.Base62, 43) + `=`,
-		`cache_key = "` + d.Of(masktest.Hex, 32) + `"`, `public_key = "` + d.Of(masktest.Base62, 44) + `"`,
+	wantUnchanged(t,
+		`sha256 = "`+d.Of(masktest.Hex, 64)+`"`, `commit `+d.Of(masktest.Hex, 40), `id = "123e4567-e89b-12d3-a456-426614174000"`,
+		`"integrity": "sha512-`+d.Of(masktest.Base62, 86)+`=="`, `golang.org/x/oauth2 v0.30.0 h1:`+d.Of(masktest.Base62, 43)+`=`,
+		`cache_key = "`+d.Of(masktest.Hex, 32)+`"`, `public_key = "`+d.Of(masktest.Base62, 44)+`"`,
 		`password = os.environ["PASSWORD"]`, `password = request.form.password`, `connect(password=password2)`, `password: string;`, `password: Uint8Array`,
 		`PASSWORD=${DB_PASSWORD}`, `PASSWORD=$DB_PASSWORD`, `password: "{{ vault_password }}"`, `password = "<your password>"`, `password = "changeme"`,
 		`api_key = "your-api-key-here"`, `API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx`, `password = "********"`, `token = lexer.next_token()`, `"password": "Password"`,
 		`password_file = "/run/secrets/db1"`, `PWD=/home/u1/project2`, `passwordLabel = "Enter 8+ characters"`, `"password": "请输入密码"`, `secret = "db-credentials"`,
 		`postgres://postgres:postgres@localhost/app`, `https://user:password@host/`, `https://example.com:8443/a@b`, `--- PASS: TestVet/5 (0.39s)`,
-		`secret: this.#secret,`, `set token --expires=1893456000`, `mkdir -p build/output1`, `AKIAIOSFODNN7` + `EXAMPLE`, `accessToken = response.data.access_token_v2`, `The token expires_in_3600_seconds`,
+		`secret: this.#secret,`, `set token --expires=1893456000`, `mkdir -p build/output1`, `AKIAIOSFODNN7`+`EXAMPLE`, `accessToken = response.data.access_token_v2`, `The token expires_in_3600_seconds`,
 		`HostKeyAlgorithms sk-ssh-ed25519-cert-v01@openssh.com,sk-ecdsa-sha2-nistp256-cert-v01@openssh.com`,
-		"Dx+EAAAAAAB" + d.Of(masktest.Base62, 23) + "+" + d.Of(masktest.Base62, 41),
-	} {
-		if got := hide(t, new(mask.Known), text); got != text {
-			t.Errorf("got %q, want %q", got, text)
-		}
-	}
+		"Dx+EAAAAAAB"+d.Of(masktest.Base62, 23)+"+"+d.Of(masktest.Base62, 41),
+	)
 }
 
 func TestOnlySecretLookingVariablesAreKnown(t *testing.T) {
