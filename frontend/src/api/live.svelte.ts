@@ -56,3 +56,18 @@ export function live<T>(topics: Topic[], load: () => Promise<T> | undefined, res
     },
   };
 }
+
+/**
+ * Polls for what no topic announces. A `load` that calls the result is asked again at each interval at which
+ * `wanted` holds, for as long as the calling component lives.
+ */
+export function every(ms: number, wanted: () => boolean = () => true): () => number {
+  let round = $state(0);
+  $effect(() => {
+    const timer = setInterval(() => {
+      if (wanted()) round++;
+    }, ms);
+    return () => clearInterval(timer);
+  });
+  return () => round;
+}

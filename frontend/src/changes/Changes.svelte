@@ -6,7 +6,7 @@
   import CommitButton from '../actions/CommitButton.svelte';
   import { api } from '../api';
   import { Attempt } from '../api/attempt.svelte';
-  import { leisurely, live } from '../api/live.svelte';
+  import { every, leisurely, live } from '../api/live.svelte';
   import { plain } from '../code/hidden';
   import { nameOf } from '../grants/name';
   import { when } from '../i18n/format';
@@ -24,22 +24,14 @@
   const grant = $derived(run?.id);
 
   // Nothing announces a terminal's writes: they are found by asking.
-  const askEveryMs = 3000;
   const terminalRuns = $derived(bridge.actions.some((a) => a.status === 'running' && a.command?.terminal));
-  let asked = $state(0);
-  $effect(() => {
-    if (!terminalRuns) return;
-    const timer = setInterval(() => {
-      if (!document.hidden) asked++;
-    }, askEveryMs);
-    return () => clearInterval(timer);
-  });
+  const poll = every(3000, () => terminalRuns && !document.hidden);
 
   // An answer says whose it is, so that one agent's files never show under another's name.
   const net = live(
     ['actions', 'files'],
     async () => {
-      void asked;
+      poll();
       const of = grant;
       return { of, ...(await api.Changes(of ?? '')) };
     },

@@ -3,7 +3,7 @@
   import ExternalLink from '@lucide/svelte/icons/external-link';
   import { api, platform } from '../api';
   import { Attempt } from '../api/attempt.svelte';
-  import { live } from '../api/live.svelte';
+  import { every, live } from '../api/live.svelte';
   import { t } from '../i18n/index.svelte';
   import Note from '../ui/Note.svelte';
   import Problem from '../ui/Problem.svelte';
@@ -11,12 +11,11 @@
   let { grant }: { grant: string } = $props();
 
   // Nothing announces a new listener, and a server may start without a word.
-  let round = $state(0);
-  $effect(() => {
-    const timer = setInterval(() => round++, 1000);
-    return () => clearInterval(timer);
+  const poll = every(1000);
+  const ports = live([], () => {
+    poll();
+    return api.SandboxServers(grant);
   });
-  const ports = live([], () => (round >= 0 ? api.SandboxServers(grant) : undefined));
   const opening = new Attempt();
   const open = (port: number) =>
     opening.run(async () => platform.browse((await api.BrowseSandbox({ grant, port })).url));
