@@ -34,3 +34,45 @@ func Compose(sets ...Set) (Set, error) {
 	}
 	return Set(slices.Collect(maps.Values(net))).Tidy().WithMoves(), nil
 }
+
+// maxSuperseded bounds the bytes of the versions in between, as each that was merged lies in memory.
+const maxSuperseded = 16 << 20
+
+// MergeAll merges sets one after another, and returns their net change. now
+// gives what stands at a file's path, and is asked until a set changes that.
+// A file that conflicts with any of the sets is left out.
+func MergeAll(sets []Set, now func(File) (Version, error)) (net Set, conflicts []Conflict, err error) {
+	latest, conflicted := map[string]Version{}, map[string]bool{}
+	var merged []Set
+	var superseded int64
+	for _, set := range sets {
+		next, found, err := set.Merge(func(path string) (Version, error) {
+			if v, ok := latest[path]; ok {
+				return v, nil
+			}
+			f, _ := set.Find(path)
+			return now(f)
+		})
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, c := range found {
+			if !conflicted[c.Path] {
+				conflicts, conflicted[c.Path] = append(conflicts, c), true
+			}
+		}
+		for _, f := range next {
+			superseded += latest[f.Path].Size
+			latest[f.Path] = f.After
+		}
+		if merged = append(merged, next); superseded > maxSuperseded {
+			soFar, err := Compose(merged...)
+			if err != nil {
+				return nil, nil, err
+			}
+			merged, superseded = []Set{soFar}, 0
+		}
+	}
+	net, err = Compose(merged...)
+	return slices.DeleteFunc(net, func(f File) bool { return conflicted[f.Path] }).Tidy(), conflicts, err
+}

@@ -134,7 +134,8 @@ func (h *History) Plan(target Target) (Plan, error) {
 		}
 		inverses = append(inverses, part.Invert())
 	}
-	return plan, h.merge(&plan, inverses)
+	plan.Set, plan.Conflicts, err = change.MergeAll(inverses, h.now)
+	return plan, err
 }
 
 func stillRunning(view action.View) error {
@@ -286,51 +287,8 @@ func (h *History) planRedo(id string) (Plan, error) {
 			plan.touch(id, paths)
 		}
 	}
-	return plan, h.merge(&plan, []change.Set{set})
-}
-
-// maxSuperseded bounds the bytes of a plan's versions in between, as each that was merged lies in memory.
-const maxSuperseded = 16 << 20
-
-// merge makes the plan's set: sets played one after another on the files as they are now.
-func (h *History) merge(plan *Plan, sets []change.Set) error {
-	played, conflicted := map[string]change.Version{}, map[string]bool{}
-	var merged []change.Set
-	var superseded int64
-	for _, set := range sets {
-		next, conflicts, err := set.Merge(func(path string) (change.Version, error) {
-			if v, ok := played[path]; ok {
-				return v, nil
-			}
-			f, _ := set.Find(path)
-			return h.now(f)
-		})
-		if err != nil {
-			return err
-		}
-		for _, c := range conflicts {
-			if !conflicted[c.Path] {
-				plan.Conflicts, conflicted[c.Path] = append(plan.Conflicts, c), true
-			}
-		}
-		for _, f := range next {
-			if earlier, ok := played[f.Path]; ok {
-				superseded += earlier.Size
-			}
-			played[f.Path] = f.After
-		}
-		if merged = append(merged, next); superseded > maxSuperseded {
-			net, err := change.Compose(merged...)
-			if err != nil {
-				return err
-			}
-			merged, superseded = []change.Set{net}, 0
-		}
-	}
-	var err error
-	plan.Set, err = change.Compose(merged...)
-	plan.Set = slices.DeleteFunc(plan.Set, func(f change.File) bool { return conflicted[f.Path] }).Tidy()
-	return err
+	plan.Set, plan.Conflicts, err = change.MergeAll([]change.Set{set}, h.now)
+	return plan, err
 }
 
 // now returns what stands at f's path. Content that is on record already is not stored again.

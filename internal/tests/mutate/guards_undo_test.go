@@ -12,6 +12,7 @@ func init() {
 		{"an undo is bound to its preview", history + "/undo.go", "digest != plan.Digest()", "false", history + " TestOnlyWhatThePreviewShowedIsWritten"},
 		{"only the window may redo", "operator/undo.go", "if request.Redo { //", "if false { //", history + " TestBesideAWindowOnlyItMayRedo"},
 		{"overlapping edits don't merge", "change/merge.go", "samePlace || r.from < last.to", "r.from < last.to", "change TestMerge"},
+		{"an undo keeps few versions in memory", "change/compose.go", "superseded > maxSuperseded", "superseded < 0", "change TestMergingManySetsKeepsFewVersionsInMemory"},
 		{"a checkpoint before each input", "command/input.go", "job.tracked.BeforeInput(ctx, approval.ID)", "ctx.Err()", "command TestWhatATypedCommandDestroysComesBack"},
 		{"a patch is replayed after a crash", "change/checkpoint/checkpoint.go", "t.accountSince(saved.asOf)", "", "change/checkpoint TestAKillJustAfterAPatchCountsNothingTwice"},
 		{"a plant is in no changeset", "host/bridge/commands.go", ", Forbidden: b.planted.Forbidden", "", "command TestNoUndoBringsAPlantBack"},
