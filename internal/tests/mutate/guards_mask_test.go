@@ -20,6 +20,7 @@ func init() {
 		{"no edit in an encoding that garbles a secret", "change/edit/masked.go", "encoding.IsUTF8() || len(secrets) == 0", "true", written},
 		{"no mask goes to another server", "tools/tool_servers.go", "mask.Count(string(exact)) > 0", "mask.Count() > 0", "extension/federation TestSecretsStayInTheKeyringAndOursStayWithUs"},
 		{"a secret in UTF-32", "workspace/mask/form.go", "!bytes.Contains(data, []byte{0, 0, 0})", "true", mask + "TestASecretIsHiddenAndRestoredInEveryWideEncoding"},
+		{"a Chinese name in GBK or UTF-16", "workspace/mask/masker.go", "f.widen(found), named)", "f.widen(found), named[:0])", mask + "TestAPasswordUnderAChineseNameIsHiddenAndRestoredInEveryEncoding"},
 		{"no guess at part of a secret", "workspace/mask/masker.go", "splits(spans, l.Start) || ", "", mask + "TestWhatAnAgentWritesCannotTestPartOfASecret"},
 		{"a hard link to a secret", "workspace/mask/project.go", "secret.stamp.SameFile(file.Stamp)", "secret.settled && false", mask + "TestAHardLinkToASecretFileIsSecret"},
 		{"half a secret is held back", "command/shell/output/log.go", "!ended {", "!ended && false {", "tools TestASecretThatIsPrintedInTwoHalvesIsHidden"},

@@ -26,9 +26,13 @@ var separator = regexp.MustCompile(`^(?:` + strings.Join([]string{
 	`[ \t]+`,                                                               // --password x
 }, "|") + `)`)
 
+// wrappers turn a literal into another type. Any other call may be looking a value up by its name.
+const wrappers = `\[\]byte|Some|SecretStr|String::from|Field|(?:new |aws\.|pulumi\.)?String|(?:to\.)?[Pp]tr(?:\.To)?|QString|std::string|_T|TEXT`
+
 var (
-	quoteOpening = regexp.MustCompile(`^(?:\r?\n[ \t]*)?(?:(?:\[\]byte|Some|SecretStr|String::from|Field)\((?:default=)?|[bruL@])?("""|'{3}|\\?["'\x60])`)
-	scheme       = regexp.MustCompile(`^(?i:bearer|basic|token) +`)
+	quoteOpening = regexp.MustCompile(`^(?:\r?\n[ \t]*)?(?:(?:` + wrappers + `)?\((?:default=)?|[bruLN@])?("""|'{3}|\\?["'\x60])`)
+	// What stands before a value and is no part of it.
+	lead = regexp.MustCompile(`^(?:(?i:bearer|basic|token) +|[（“「])`)
 	// What code assigns: a call, an index, a member, a name that itself speaks of a secret, or the next option.
 	expression   = regexp.MustCompile(`(?i)^[!&*@$-]*[a-z_][\w$]*([(\[{<]|::|->|[?!]?\.[a-z_(#])|^[!&*]*\w*(pass|pwd|secret|token|key|int|utf|sha|md|base|arg|param|var|str|byte)[a-z_]*\d{0,3}[a-z_]*[!?)\]}]*$|^[(\[{\\]|^--[a-z-]+=`)
 	notCode      = regexp.MustCompile(`^(\d+|[a-z]+(-[a-z]+){2,})$`) // a PIN or a phrase, which YAML needs no quotes for
@@ -57,15 +61,25 @@ func assigned(text []byte, at int, kind syntax) (found Span, nameEnd int, ok boo
 		return Span{}, end, false
 	}
 	name := string(text[start:end])
-	if means := meaningOf(name); means != nothing {
-		found, ok = valueAfter(text, start, end, means, kind)
-	}
+	found, ok = givenTo(text, start, end, meaningOf(name), kind)
 	return found, end, ok
+}
+
+// givenTo returns the place of the secret, if any, that a setting or a sentence gives to the name at text[start:end].
+func givenTo(text []byte, start, end int, means meaning, kind syntax) (Span, bool) {
+	if means == nothing {
+		return Span{}, false
+	} else if found, ok := valueAfter(text, start, end, means, kind); ok {
+		return found, true
+	} else if means == password || means == passcode && (text[start] == '-' || is(text[start], foreign)) {
+		return toldAfter(text, end)
+	}
+	return Span{}, false
 }
 
 // mayAssign is a quick look at what follows a name.
 func mayAssign(rest []byte) bool {
-	return strings.IndexByte("\\\"'`]) \t\r\n=:?|<>([*\x1b\xef", rest[0]) >= 0
+	return strings.IndexByte("\\\"'`]) \t\r\n=:?|<>([*\x1b", rest[0]) >= 0 || is(rest[0], foreign)
 }
 
 // valueAfter returns the place of the value that follows the name at text[start:end], if it is a secret.
@@ -90,7 +104,7 @@ func valueAfter(text []byte, start, end int, means meaning, kind syntax) (Span, 
 	} else if spaced && !strings.HasPrefix(name, "--") && name != "requirepass" && !setsVariable.Match(before) {
 		means = token // it may be prose
 	}
-	skipped := len(scheme.Find(rest[:min(len(rest), 16)]))
+	skipped := len(lead.Find(rest[:min(len(rest), 16)]))
 	if !quoted {
 		ends := inLine
 		if startsLine(text, start) && between[0] != '>' && !inElement {
@@ -99,6 +113,9 @@ func valueAfter(text []byte, start, end int, means meaning, kind syntax) (Span, 
 			ends = inSetting
 		}
 		length = skipped + bareLength(rest[skipped:], ends)
+		if stop := bytes.IndexAny(rest[skipped:length], chineseStops); stop >= 0 && (is(name[0], foreign) || bytes.Contains(between, []byte("："))) {
+			length = skipped + stop
+		}
 	}
 	if length <= skipped {
 		return Span{}, false
@@ -131,6 +148,8 @@ const (
 	whitespace = " \t\r\n\x00\x1b"        // if it has its line to itself, it may hold any sign
 	inSetting  = whitespace + "\"'`,;<\\" // a variable's, or a connection string's
 	inLine     = inSetting + "&"
+	// In a Chinese sentence, no space comes before these or after them.
+	chineseStops = "，。；、（）“”「」"
 )
 
 // bareLength returns the length of a value without quotes.

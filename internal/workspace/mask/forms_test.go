@@ -2,8 +2,14 @@ package mask_test
 
 import (
 	"encoding/base64"
+	"fmt"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/traditionalchinese"
+	"golang.org/x/text/encoding/unicode"
 
 	"arenabridge/internal/action"
 	"arenabridge/internal/host/hosttest"
@@ -90,6 +96,43 @@ func TestASearchFindsAMaskAsAReadShowsIt(t *testing.T) {
 	for _, search := range []args{{"pattern": shown}, {"pattern": `\[secret:\w+`, "regex": true}} {
 		if got := agent.Call("search_files", search); got.IsError || *got.Total != 1 {
 			t.Errorf("%v: got %q, want the line with %s", search, got.Text, shown)
+		}
+	}
+}
+
+func TestAPasswordUnderAChineseNameIsHiddenAndRestoredInEveryEncoding(t *testing.T) {
+	for name, set := range map[string]encoding.Encoding{
+		"gbk": simplifiedchinese.GBK, "big5": traditionalchinese.Big5,
+		"utf-16le": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "utf-16be": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	} {
+		d := masktest.New(1)
+		passwords := []string{d.Password(), d.Password(), d.Password(), d.Password()}
+		text := func(host string, values []string) string {
+			return fmt.Sprintf("地址：%s\r\n密碼：%s，其他\r\n口令是%s。\r\npassword：%s\r\n\r\n姓名,密碼\r\n王,%s\r\n", host, values[0], values[1], values[2], values[3])
+		}
+		saved := func(host string) string {
+			data, err := set.NewEncoder().String(text(host, passwords))
+			hosttest.Check(t, err)
+			return data
+		}
+		h := hosttest.Start(t, files{"notes.txt": saved("db1")})
+		agent := h.Pair("code")
+		readAs := func(label string) hosttest.Result {
+			return agent.Call("read_files", args{"files": []string{"notes.txt"}, "encoding": label})
+		}
+		if got, want := masktest.Mask.ReplaceAllString(readAs(name).Text, "§"), text("db1", []string{"§", "§", "§", "§"}); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+		if got := readAs("windows-1252").Text + agent.Call("search_files", args{"pattern": ".", "regex": true}).Text; masktest.Leaked(got, passwords...) != "" {
+			t.Errorf("%s: got %q, want no password", name, got)
+		}
+		if got := readAs("base64"); !got.IsError {
+			t.Errorf("%s: got %q, want its bytes refused", name, got.Text)
+		}
+		shown := masktest.Mask.FindAllString(readAs(name).Text, -1)
+		h.Approve(agent.Call("write_file", args{"path": "notes.txt", "content": text("db2", shown), "encoding": name, "wait": 0}).ID)
+		if got, want := h.Tree()["notes.txt"], saved("db2"); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}
 }

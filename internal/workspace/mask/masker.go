@@ -175,7 +175,11 @@ func scanForms(data []byte, kind syntax, ended func() error) (spans []Span, err 
 		if err != nil {
 			return nil, err
 		}
-		spans = append(spans, f.widen(found)...)
+		named, err := scanChinese(data, f, kind, ended)
+		if err != nil {
+			return nil, err
+		}
+		spans = slices.Concat(spans, f.widen(found), named)
 	}
 	return merge(spans), nil
 }

@@ -21,12 +21,32 @@ var (
 		backup primary secondary admin root`)
 	// What makes "key" a credential.
 	keyKinds = strings.Fields(`api access secret private app license licence signing encryption encrypt master account auth service subscription
-		client admin jwt aes hmac`)
+		client admin jwt aes hmac sign mch`)
+	// What a password opens. It may be joined to a short word for one, as in dbpass, or follow the word, as in PASSWORD_DB.
+	services = strings.Fields(`db sql mysql pg mongo redis ldap smtp ftp ssh wifi proxy`)
+	// What else may be joined to such a short word.
+	owners    = strings.Fields(`user root admin login mail email bind`)
 	openKinds = strings.Fields(`public pub publishable site cache storage primary foreign sort partition page next csrf cancel`)
 )
 
 // chineseNames are the words that end such a name in Chinese.
-var chineseNames = map[string]meaning{"密码": password, "口令": password, "密钥": passcode, "秘钥": passcode}
+var chineseNames = map[string]meaning{
+	"密码": password, "密碼": password, "口令": password, "授权码": passcode,
+	"密钥": passcode, "秘钥": passcode, "密鑰": passcode, "金鑰": passcode, "令牌": token,
+}
+
+// chineseName returns the one of [chineseNames] that a text ends with, or "".
+func chineseName(text []byte) string {
+	for _, length := range []int{len("密码"), len("授权码")} {
+		if name := text[max(len(text)-length, 0):]; chineseNames[string(name)] != nothing {
+			return string(name)
+		}
+	}
+	return ""
+}
+
+// shortWords are what people type in place of "password".
+var shortWords = strings.Fields(`pass pwd pw psw pswd passcode psk`)
 
 // meaningOf judges a name such as DB_PASSWORD, apiKey or spring.datasource.password.
 func meaningOf(name string) meaning {
@@ -39,10 +59,11 @@ func meaningOf(name string) meaning {
 		switch {
 		case slices.Contains(openKinds, before) && (word == "key" || word == "token"), strings.HasSuffix(strings.Join(words[:i+1], ""), "publickeytoken"):
 			return nothing
-		case hasSuffix(word, "password", "passwd", "passphrase", "requirepass", "storepass", "keypass"):
+		case hasSuffix(word, "password", "passwd", "passwrd", "passphrase", "requirepass", "storepass", "keypass", "masterauth", "mima"), joinsOwner(word),
+			strings.HasSuffix(strings.Join(words[:i+1], ""), "presharedkey"):
 			return password
-		case word == "pass" || word == "pwd" || word == "pw":
-			if before != "" && name == strings.ToUpper(name) {
+		case slices.Contains(shortWords, word):
+			if before != "" && (name == strings.ToUpper(name) || before == "auth" || slices.Contains(services, before)) {
 				return password
 			}
 			return passcode
@@ -53,11 +74,19 @@ func meaningOf(name string) meaning {
 		case word == "key" && before != "" && (slices.Contains(keyKinds, before) || name == strings.ToUpper(name)):
 			return token
 		case word == "data" && before == "key":
-		case !slices.Contains(qualifiers, word) && classesIn(word) != digit:
+		case !slices.Contains(qualifiers, word) && !slices.Contains(services, word) && classesIn(word) != digit:
 			return nothing
 		}
 	}
 	return nothing
+}
+
+// joinsOwner reports whether a word is such as dbpass or rootpw, and not such as bypass.
+func joinsOwner(word string) bool {
+	return slices.ContainsFunc(shortWords, func(short string) bool {
+		owner, found := strings.CutSuffix(word, short)
+		return found && (slices.Contains(services, owner) || slices.Contains(owners, owner))
+	})
 }
 
 func hasSuffix(word string, suffixes ...string) bool {

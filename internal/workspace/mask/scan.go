@@ -3,7 +3,6 @@ package mask
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -16,8 +15,9 @@ const (
 
 // clues marks the last two bytes of each thing that scan stops to look at.
 var clues = func() (table [1 << 16]bool) {
-	for _, clue := range []string{"ss", "pw", "cr", "ok", "ey", "ut", "be", ":/", "-b", "-e", "\xa0\x81", "@t", " -", "by",
-		`:\`, "\xbb\xa4", "\x92\xa5", "n:", "lp", "l(", "s(", "h(", "n(", "t(", "o(", "i(", "e(", "y(", "=("} {
+	for _, clue := range []string{"ss", "pw", "cr", "ok", "ey", "ut", "be", ":/", "-b", "-e", "@t", " -", "by", "sk", "sw", "ma",
+		"码"[1:], "碼"[1:], "令"[1:], "钥"[1:], "鑰"[1:], "牌"[1:],
+		`:\`, "n:", "lp", "l(", "s(", "h(", "n(", "t(", "o(", "i(", "e(", "y(", "=("} {
 		table[uint16(clue[0])<<8|uint16(clue[1])] = true
 	}
 	return table
@@ -83,9 +83,10 @@ func (s *scanning) follow(i int, last uint32) {
 	bytesBack := [4]byte{byte(last >> 24), byte(last >> 16), byte(last >> 8), byte(last)}
 	switch clue := bytesBack[:]; {
 	case string(clue) == "pass", string(clue) == "secr", string(clue[1:]) == "tok", string(clue[1:]) == "key", string(clue[1:]) == "aut",
-		string(clue[2:]) == "pw", string(clue[2:]) == "cr" && hasPrefixFold(s.text[i:], "red"), string(clue[2:]) == "be" && hasPrefixFold(s.text[i:], "earer"):
+		string(clue[2:]) == "pw", string(clue[2:]) == "cr" && hasPrefixFold(s.text[i:], "red"), string(clue[2:]) == "be" && hasPrefixFold(s.text[i:], "earer"),
+		string(clue[1:]) == "psk", string(clue[1:]) == "psw", string(clue) == "mima":
 		s.followName(i)
-	case string(clue[1:]) == "码", string(clue[1:]) == "令", string(clue[1:]) == "钥":
+	case is(clue[3], foreign):
 		s.followChineseName(i + 1)
 	case clue[3] == '(':
 		s.followCall(i, string(clue[:3]))
@@ -97,7 +98,7 @@ func (s *scanning) follow(i int, last uint32) {
 		s.matchInLine(dsnPassword, i)
 	case string(clue) == "d by":
 		s.matchInLine(sqlPassword, i)
-	case string(clue[2:]) == " -" && (hasPrefixFold(s.text[i:], "-p") || hasPrefixFold(s.text[i:], "-u") || hasPrefixFold(s.text[i:], "--user") || hasPrefixFold(s.text[i:], "-a ")):
+	case string(clue[2:]) == " -" && (hasPrefixFold(s.text[i:], "-p") || hasPrefixFold(s.text[i:], "-u") || hasPrefixFold(s.text[i:], "--user") || hasPrefixFold(s.text[i:], "-a ") || hasPrefixFold(s.text[i:], "-w ") || hasPrefixFold(s.text[i:], "-b")):
 		s.matchInLine(flagPassword, i)
 	case string(clue[2:]) == " -" && hasPrefixFold(s.text[i:], "-AsPlainText"):
 		s.matchInLine(shellPassword, i)
@@ -115,17 +116,19 @@ func (s *scanning) followName(i int) {
 		return
 	}
 	s.followHeading(end)
+	s.followInsert(end)
 	if bytes.HasPrefix(s.text[end:], []byte(" = (")) {
 		s.followCall(end+len(" = "), "th=")
+	} else if bytes.HasSuffix(s.text[:end], []byte("chpasswd")) {
+		s.matchInLine(pipedPassword, end)
 	}
 }
 
 func (s *scanning) followChineseName(end int) {
-	start := max(end-len("密码"), 0)
-	means := chineseNames[string(s.text[start:end])]
-	if means == nothing {
+	name := chineseName(s.text[:end])
+	if name == "" {
 		return
-	} else if found, ok := valueAfter(s.text, start, end, means, s.kind); ok {
+	} else if found, ok := givenTo(s.text, end-len(name), end, chineseNames[name], s.kind); ok {
 		s.found = append(s.found, found)
 	} else {
 		s.followHeading(end)
@@ -135,37 +138,6 @@ func (s *scanning) followChineseName(end int) {
 func hasPrefixFold(text []byte, prefix string) bool {
 	return len(text) >= len(prefix) && strings.EqualFold(string(text[:len(prefix)]), prefix)
 }
-
-// The last group of each is a password.
-var (
-	urlPassword    = regexp.MustCompile(`^:(?://|\\/\\/)[^\s:/"'\x60<>\[]*:([^\s/"'\x60<>]+)@[\w\[${]`)
-	dsnPassword    = regexp.MustCompile(`\w:([^\s:"'\x60]+)@tcp\(`)
-	shellPassword  = regexp.MustCompile(`(?i)ConvertTo-SecureString (?:-\w+ )*['"]([^'"\s]+)`)
-	sqlPassword    = regexp.MustCompile(`(?i)identified (?:with \w+ )?by ['"]([^'"\s]+)`)
-	oraclePassword = regexp.MustCompile(`(?:oracle:thin:|\bsqlplus (?:-\w+ )*)\w+/([^\s@"'\x60]+)`)
-	flagPassword   = regexp.MustCompile(`(?:\b(?:mysql\w*|mariadb) .*-p|\b(?:sshpass|login) .*-p ?|\bmongo\w* (?:.* )?-p |\b(?:sqlcmd|bcp) (?:.* )?-P ?|\bredis-cli (?:.* )?-a |\bcurl .*(?:-u|--user)[ =]?["']?[\w.@-]+:)["']?([^\s"'\x60]+)`)
-)
-
-// flagTakers are the commands of [flagPassword], which is slow and would else be tried at every -a and -p.
-var flagTakers = strings.Fields("mysql mariadb sshpass login mongo sqlcmd bcp redis-cli curl")
-
-// match tries a rule on the text from an offset on.
-func (s *scanning) match(rule *regexp.Regexp, from int) {
-	near := s.text[from:min(from+2*reachBefore+maxName, len(s.text))]
-	near, _, _ = bytes.Cut(near, []byte("\n"))
-	if rule == urlPassword && bytes.IndexByte(near, '@') < 0 ||
-		rule == flagPassword && !slices.ContainsFunc(flagTakers, func(name string) bool { return bytes.Contains(near, []byte(name)) }) {
-		return
-	}
-	for _, place := range rule.FindAllSubmatchIndex(near, -1) {
-		value := string(near[place[2]:place[3]])
-		if !ordinary(value) && (rule != sqlPassword || distinctive(value)) && (classesIn(value)&digit != 0 || !aboutSecrets.MatchString(value)) {
-			s.found = append(s.found, Span{Start: from + place[2], End: from + place[3]})
-		}
-	}
-}
-
-func (s *scanning) matchInLine(rule *regexp.Regexp, at int) { s.match(rule, s.lineStart(at)) }
 
 // lineStart returns where an offset's line begins, or a place within reach if that is far.
 func (s *scanning) lineStart(at int) int {

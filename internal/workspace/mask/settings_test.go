@@ -46,6 +46,52 @@ func TestPasswordsAreFoundInEachLanguagesSpelling(t *testing.T) {
 	)
 }
 
+func TestPasswordsAreFoundByAShortOrJoinedName(t *testing.T) {
+	wantPasswordsIn(t,
+		`psk="§"`, `WIFI_PSK=§`, `: PSK "§"`, `PresharedKey = §`, `$dbpass = '§';`, `userpwd="§"`, `SSHPASS=§`, `pswd = "§"`, `passcode: "§"`, `mima = "§"`,
+		`PASSWORD_DB=§`, `password_mysql = "§"`, "密碼：§", "授权码：§",
+		`Password: aws.String("§")`, `password = new String("§")`, `password = ("§")`, `CREATE LOGIN a WITH PASSWORD = N'§';`,
+	)
+	wantUnchanged(t,
+		`bypass = "cache2031"`, `compass = "north2031"`, `OLDPWD=project2031`, `SSH_ASKPASS=ksshaskpass5`, `key_mgmt=WPA2-PSK`, `password = getString("dbPassword2")`,
+	)
+}
+
+func TestPasswordsAreFoundInSentencesAndAfterASpace(t *testing.T) {
+	wantPasswordsIn(t,
+		`bindpw §`, "    auth_pass §\n", `masterauth §`, `machine h login u password §`, `keytool -storepass § -list`, `plink -pw § host`,
+		`Your password is §.`, "the password is: `§`", `The password is **§**`, `Password for admin: §`, `A temporary password is generated for root@localhost: §`,
+		`SET PASSWORD FOR bob = '§';`, "密码是§", "密码为 §，请勿外传", "密码为：§", "账号 admin 密码 §", "密码（测试）：§", "密码「§」", "password是§",
+		"密码：§，端口 3306", "密码：“§”。",
+	)
+	wantOnly(t, "密码：“§”", "hunter2")
+	wantUnchanged(t,
+		`The password is required.`, `The password is base64-encoded.`, `the password is SHA-256 hashed`, `a password is 16-character text`, `The password is Argon2id.`,
+		`password varchar(255) NOT NULL`, `password nvarchar2 NOT NULL`, `Password  config.V2Secret`, `Password for user2031:`, `password is chars2031[0]`,
+		"密码是6位数字", "密码为MD5加密后的值", "密码为空", "密码 8-20 位", "验证码是 abcd1234",
+	)
+}
+
+func TestPasswordsAreFoundInCommands(t *testing.T) {
+	wantPasswordsIn(t,
+		`RUN echo "root:§" | chpasswd`, `echo app:§|sudo chpasswd`, `htpasswd -bc users bob §`, `zip -r -P § a.zip src`, `7z a -p§ a.7z`,
+		`smbclient -U bob%§ //nas/share`, `ldapsearch -D cn=admin -w § -b dc=corp`,
+	)
+	wantUnchanged(t, `echo "root:$PASSWORD" | chpasswd`, `unzip -p archive2.zip`, `gzip -P level9 a`, `ldapsearch -W -b dc=corp2031`)
+}
+
+func TestPasswordsAreFoundInTheRowsOfAnInsert(t *testing.T) {
+	wantPasswordsIn(t,
+		`INSERT INTO users (name, password) VALUES ('reader01', '§');`,
+		"insert into `u` (`id`,`created`,`passwd`,`note`)\nvalues\n  (1, now(), '§', 'kept2031'),\n  (2, NULL, NULL, 'it''s (a), b2031'),\n  (3, f(1, 2), '§', '');",
+		"INSERT [u] ([Password], [Name]) VALUES (N'§', N'reader01')\nINSERT [u] ([Name], [Password]) VALUES (N'reader01', N'§')",
+	)
+	wantUnchanged(t,
+		`INSERT INTO users (name, password) VALUES (?, ?)`, `INSERT INTO users (name, password) VALUES ('reader01', '{password}')`,
+		`INSERT INTO users (name, password_hint) VALUES ('bob', 'summer2031')`, `INSERT INTO users (name, password) VALUES ('reader01'`,
+	)
+}
+
 func TestPasswordsAreFoundByTheirPlaceInACall(t *testing.T) {
 	wantPasswordsIn(t,
 		`new NetworkCredential("deploy01", "§", "corp2031");`, `get(url, auth=("admin", "§"))`, `basic_auth = ('admin', '§')`, `HTTPBasicAuth(user, '§')`, `r.SetBasicAuth("u", "§")`,
@@ -66,6 +112,7 @@ func TestPasswordsAreFoundByTheirColumn(t *testing.T) {
 	)
 	wantOnly(t, "user,password\nbob,\"§\"\n", "Xy7,kq"+"Zp9")
 	wantPasswordsIn(t, "| 1 | user | password | note |\n| 2 | bob | § |\n", "| 1 | user | password |\n| 2 | bob | § | left2031 |\n")
+	wantPasswordsIn(t, "| host | db2031 |\n| **Password** | § |\n", "| 3 | 数据库密码 | § | note2031 |", "host,db2031\npassword,§\n")
 	wantOnly(t, "| user | password |\n| bob | § |\n", `Xy7\|kq`+"Zp9")
 	wantOnly(t, "service,api_key\nmaps,§\nmail,unused2031\n", masktest.New(1).Of(masktest.Hex, 32))
 	wantUnchanged(t,

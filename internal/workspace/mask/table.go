@@ -18,7 +18,7 @@ var (
 // followHeading finds the secrets in the columns of a table, if the name that ends at an
 // offset is in its heading. The table may be CSV, Markdown or a database client's.
 func (s *scanning) followHeading(nameEnd int) {
-	after := bytes.TrimLeft(s.text[nameEnd:min(nameEnd+maxName, len(s.text))], `" `)
+	after := bytes.TrimLeft(s.text[nameEnd:min(nameEnd+maxName, len(s.text))], `"* `)
 	if nameEnd < s.tableEnd || len(after) == 0 || strings.IndexByte(",;\t|\r\n", after[0]) < 0 {
 		return
 	}
@@ -26,11 +26,12 @@ func (s *scanning) followHeading(nameEnd int) {
 	start := from + bytes.LastIndexByte(s.text[from:nameEnd], '\n') + 1
 	heading, _, whole := bytes.Cut(s.text[start:min(start+maxHeading, len(s.text))], []byte("\n"))
 	at := bytes.IndexAny(heading, ",;\t|")
-	if !whole || at < 0 {
+	if at < 0 || heading[at] != '|' && is(heading[0], space) { // the latter is code
 		return
 	}
 	columns := columnsOf(heading, heading[at])
-	if columns == nil {
+	if columns == nil || !whole {
+		s.followRow(start, heading, heading[at])
 		return
 	}
 	s.tableEnd = start + len(heading) + 1
@@ -48,11 +49,23 @@ func (s *scanning) followHeading(nameEnd int) {
 	}
 }
 
+// followRow finds a password in the cell after its title, as in a table of settings. The row begins at start.
+func (s *scanning) followRow(start int, row []byte, delimiter byte) {
+	cells := cellsOf(row, delimiter)
+	for i, cell := range cells[1:] {
+		title := strings.Trim(string(row[cells[i].Start:cells[i].End]), "*")
+		if meaningOfTitle(title) == password && !strings.ContainsAny(title, "=:{(") && looksChosen(string(row[cell.Start:cell.End])) {
+			s.found = append(s.found, Span{Start: start + cell.Start, End: start + cell.End})
+		}
+	}
+}
+
+func meaningOfTitle(title string) meaning {
+	return max(meaningOf(title), chineseNames[chineseName([]byte(title))])
+}
+
 // columnsOf returns what each title of a heading says of its column, or nil if the line heads no credentials.
 func columnsOf(heading []byte, delimiter byte) (columns []meaning) {
-	if delimiter != '|' && is(heading[0], space) {
-		return nil // it is code
-	}
 	owned := false
 	for _, cell := range cellsOf(heading, delimiter) {
 		name := strings.Trim(string(heading[cell.Start:cell.End]), "\ufeff\"*")
@@ -60,7 +73,7 @@ func columnsOf(heading []byte, delimiter byte) (columns []meaning) {
 			return nil
 		}
 		owned = owned || ownerTitle.MatchString(name)
-		columns = append(columns, max(meaningOf(name), chineseNames[name[max(len(name)-len("密码"), 0):]]))
+		columns = append(columns, meaningOfTitle(name))
 	}
 	if !owned || slices.Max(columns) == nothing {
 		return nil
