@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -39,7 +40,7 @@ type SignIn struct {
 func (g *Grant) absent() Absent {
 	return Absent{
 		ID: g.ID, Name: g.Name, Scope: g.Scope, ServerPins: g.Pins, Created: g.Created, Expires: g.Expires.Round(0),
-		Since: time.Now().Round(0), Token: g.token, SignIn: g.signIn,
+		Since: cmp.Or(g.awaySince, time.Now().Round(0)), Token: g.token, SignIn: g.signIn,
 	}
 }
 
@@ -53,7 +54,7 @@ func (a Absent) lapsed() bool {
 
 func (a Absent) grant() *Grant {
 	g := &Grant{ID: a.ID, Name: a.Name, Scope: a.Scope, Origin: Paired, Created: a.Created, Expires: a.Expires, Continued: true, token: a.Token, signIn: a.SignIn}
-	g.Pins = a.ServerPins
+	g.Pins, g.awaySince = a.ServerPins, a.Since
 	return g
 }
 
@@ -92,7 +93,7 @@ func (r *Registry) Pause(by ledger.By, reason string) {
 }
 
 // Readmit makes the absent agents' grants live again, with the ids, scopes,
-// tokens and expiry that they had.
+// tokens and expiry that they had. Their time away runs on until [Registry.NoteOnline].
 func (r *Registry) Readmit(by ledger.By) ([]*Grant, error) {
 	defer r.config.Changes.Publish(notify.Grants)
 	defer r.save()
@@ -110,6 +111,16 @@ func (r *Registry) Readmit(by ledger.By) ([]*Grant, error) {
 		r.start(g)
 	}
 	return back, nil
+}
+
+// NoteOnline ends the readmitted agents' time away, now that they can reach the bridge.
+func (r *Registry) NoteOnline() {
+	defer r.save()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, g := range r.grants {
+		g.awaySince = time.Time{}
+	}
 }
 
 // Dismiss makes final the end of every absent agent's grant.

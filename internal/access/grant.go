@@ -27,6 +27,8 @@ type Grant struct {
 	lastUse atomic.Pointer[time.Time]
 	token   digest // guarded by the registry's lock
 	signIn  SignIn // likewise
+	// awaySince is when a readmitted agent could last reach the bridge, until it can again. The lock guards it too.
+	awaySince time.Time
 }
 
 // An Origin is how a grant came to be.

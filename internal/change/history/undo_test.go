@@ -195,6 +195,19 @@ func TestPastFourTimesTheBudgetAChangeIsRefusedAndUndoStillWorks(t *testing.T) {
 	r.expectFile("one", large)
 }
 
+func TestRoomIsSpareUntilHalfOfItIsUsed(t *testing.T) {
+	r := start(t, files{"small": strings.Repeat("\x00", 1<<20), "large": strings.Repeat("\x01", 2<<20)})
+	r.ChangeSettings(func(s *settings.Settings) { s.Retention.Megabytes = 1 })
+	b, err := r.Bridge()
+	check(t, err)
+	for _, name := range []string{"small", "large"} {
+		r.patch("*** Delete File: " + name + "\n")
+		if got, want := b.History.HasSpareRoom(), name == "small"; got != want {
+			t.Errorf("with the backup of %s: got %t, want %t", name, got, want)
+		}
+	}
+}
+
 func TestUndoNeedsOnlyTheJournal(t *testing.T) {
 	loseLedger := func(r *rig, lose func(string) error) {
 		names, _ := filepath.Glob(filepath.Join(r.StateDir, ledger.FileName+"*"))

@@ -105,6 +105,15 @@ func TestAFailedOrCancelledContinueCanBeTriedAgain(t *testing.T) {
 	agent := h.Pair("ask")
 	h.Edge.Settle = time.Hour
 	h.Restart()
+	awaySince := func() string {
+		t.Helper()
+		absent, err := h.Operator.Absentees()
+		if err != nil || len(absent) != 1 {
+			t.Fatalf("got %+v, %v; want one agent", absent, err)
+		}
+		return absent[0].Since
+	}
+	left := awaySince()
 
 	edge.SetRateLimited(true)
 	if _, err := h.Operator.Connect(readmit); fault.CodeOf(err) != fault.Busy {
@@ -125,11 +134,17 @@ func TestAFailedOrCancelledContinueCanBeTriedAgain(t *testing.T) {
 
 	h.Edge = edge.Config()
 	h.Restart()
+	if got := awaySince(); got != left {
+		t.Errorf("after two tries that never came online: got it away since %s, want %s", got, left)
+	}
 	got := carryOn(t, h, agent)
 	if !strings.Contains(got.Prompt, "client.py move "+got.PublicURL) || strings.Contains(got.Prompt, "\n") {
 		t.Errorf("got the prompt %q, want one line that moves the agent", got.Prompt)
 	}
 	wantText(t, agent.Call("bridge_health", nil), "was restarted")
+	if h.Restart(); awaySince() <= left {
+		t.Errorf("after it came back: got it away since %s, want later than that", left)
+	}
 }
 
 func TestContinueFollowsATunnelChosenInSettingsSince(t *testing.T) {

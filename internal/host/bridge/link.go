@@ -217,6 +217,7 @@ func (b *Bridge) takeAddress(l *link, address Address) {
 	b.note(ledger.AddressChanged, ledger.ByBridge, ledger.Details{Via: string(address.Via), URL: address.PublicURL})
 	if !l.wasOnline.Swap(true) {
 		b.Registry.Dismiss(ledger.ByBridge, "the operator connected without it")
+		b.Registry.NoteOnline()
 	}
 	b.saveAddress(address)
 	l.reached.Store(false)

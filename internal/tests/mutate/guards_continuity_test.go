@@ -12,6 +12,7 @@ func init() {
 	)
 	guards = append(guards, []guard{
 		// Who may come back.
+		{"a failed Continue gains no time", "access/absent.go", "g.awaySince = a.ServerPins, a.Since", "g.awaySince = a.ServerPins, time.Time{}", "host/bridge TestAFailedOrCancelledContinueCanBeTriedAgain"},
 		{"a revocation is saved", "access/registry.go", "if g.Origin == Paired {", "if false {", notBack},
 		{"an absent agent can be revoked", "access/registry.go", "return a.ID == id", "return false", notBack},
 		{"revoking all reaches the absent", "access/registry.go", "r.Dismiss(by, reason)", "", notBack},
