@@ -182,9 +182,9 @@ var (
 
 // addSecretFile adds the values in the text of a secret-named file, less those that are settings.
 func (k *Known) addSecretFile(data []byte) error {
-	scanned, err := scan(data, anyText, never)
+	scanned, err := scanForms(data, anyText, never)
 	for _, span := range scanned {
-		if value := string(data[span.Start:span.End]); distinctive(value) {
+		if value := string(span.form.decode(data[span.Start:span.End])); distinctive(value) {
 			k.addSpellings(knownValue{value, span.later})
 		}
 	}

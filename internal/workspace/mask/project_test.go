@@ -38,6 +38,7 @@ func TestTheValuesOfSecretFilesAreHiddenEverywhereAndTheirSettingsAreNot(t *test
 		"secrets/db_password":  value(),
 		"secrets/dev_password": "development\n",
 		"config/master.key":    value(),
+		"密码.txt":               "\xc3\xdc\xc2\xeb\xa3\xba" + value() + "\r\n", // 密码： in GBK
 		"terraform.tfstate":    `{"type": "aws_security_group", "outputs": {"db": {"value": "` + value() + `"}}}`,
 	}
 	const settings = "3000 development shop_production aws_security_group"
