@@ -1,6 +1,7 @@
 package host_test
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"arenabridge/internal/action"
 	"arenabridge/internal/host/hosttest"
 	"arenabridge/internal/host/storage"
 	"arenabridge/internal/operator"
@@ -170,6 +172,37 @@ func TestWhileMemoryIsTakenLargeCallsAreToldWhenToRetryAndTheControlsAnswer(t *t
 	_, err = h.Operator.Undo(done.ID)
 	calling.Wait()
 	hosttest.Check(t, err)
+}
+
+func TestPatchesThatWaitForMemoryHoldUpNoSmallOneAndCanBeCancelled(t *testing.T) {
+	large := "one\ntwo\n" + strings.Repeat(strings.Repeat(". ", 511)+".\n", 3<<10)
+	h := hosttest.Start(t, hosttest.Files{"a.txt": large})
+	agent := h.Local()
+	edit := func(old string) hosttest.Result {
+		return agent.Call("edit_files", hosttest.Args{"edits": []hosttest.Args{{"path": "a.txt", "old_string": old, "new_string": "x"}}, "wait": 0})
+	}
+	first, _ := edit("one"), edit("two")
+	b, err := h.Bridge()
+	hosttest.Check(t, err)
+	other := h.Memory().Claim(0)
+	defer other.Close()
+	hosttest.Check(t, other.Grow(t.Context(), 100<<20))
+	h.Write("a.txt", large+"more\n")
+	_, err = h.Operator.Pending() // which has both computed again
+	hosttest.Check(t, err)
+
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+	defer cancel()
+	if got, err := agent.CallContext(ctx, "write_file", writeOf("b.txt", "b\n")); got.Status != action.Pending {
+		t.Errorf("a small patch: got %+v and %v, want it proposed", got, err)
+	}
+	view, err := b.Actions.Get(first.ID)
+	hosttest.Check(t, err)
+	_, err = b.Actions.Approve(first.ID, action.Decision{By: ledger.ByBridge, Digest: view.Digest})
+	hosttest.Check(t, err)
+	if got, err := h.Operator.Cancel(first.ID); got.Status != action.Cancelled {
+		t.Errorf("got it %s and %v, want it cancelled", got.Status, err)
+	}
 }
 
 func TestWaitingPatchesLeaveLessRoomForLargeWorkUntilTheyEnd(t *testing.T) {

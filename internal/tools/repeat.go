@@ -52,6 +52,7 @@ func (c *call) once(ctx context.Context, t tool, args arguments) Result {
 		}
 		return a.result
 	}
+	c.claim.Release() // the first call may need it
 	select {
 	case <-a.settled:
 		return a.result.waiting(waiting)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path"
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -28,15 +29,26 @@ func (w *Workspace) AwaitWriters(rel string) (gone bool) {
 		if err != nil {
 			return err
 		}
-		for pause := time.Millisecond; pause < 100*time.Millisecond; pause *= 2 {
-			// A read lease is refused while there is a writer. Closing gives it up.
-			_, err := unix.FcntlInt(uintptr(file), unix.F_SETLEASE, unix.F_RDLCK)
-			if gone = !errors.Is(err, unix.EAGAIN); gone {
-				break
-			}
+		gone = !hasWriter(uintptr(file))
+		for pause := time.Millisecond; !gone && pause <= longestWriterPause; pause *= 2 {
 			time.Sleep(pause)
+			gone = !hasWriter(uintptr(file))
 		}
 		return file.Close()
 	})
 	return gone
+}
+
+// longestWriterPause is the last of the doubling pauses, which come to half a second.
+const longestWriterPause = 256 * time.Millisecond
+
+// hasWriter asks for a read lease, which is refused while there is a writer. Closing the file gives it up.
+func hasWriter(file uintptr) bool {
+	if _, err := unix.FcntlInt(file, unix.F_SETLEASE, unix.F_RDLCK); !errors.Is(err, unix.EAGAIN) {
+		return false
+	}
+	// A network disk refuses in the same way whenever its server has not delegated the file.
+	var disk unix.Statfs_t
+	network := []uint32{unix.NFS_SUPER_MAGIC, unix.CIFS_SUPER_MAGIC, unix.SMB2_SUPER_MAGIC}
+	return unix.Fstatfs(int(file), &disk) == nil && !slices.Contains(network, uint32(disk.Type))
 }

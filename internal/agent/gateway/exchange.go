@@ -32,8 +32,9 @@ type exchange struct {
 	emit      func([]byte) error
 	claim     *memory.Claim // for the answer, or the event that is being read
 
-	key   string
-	usage Usage
+	key      string
+	usage    Usage
+	gathered int // bytes of a stream that are kept, to be given as one answer
 }
 
 // ask waits for a turn and asks the upstream. It emits all of the answer but its last part, which it returns.

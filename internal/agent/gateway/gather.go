@@ -29,7 +29,8 @@ type completion struct {
 func (x *exchange) gather(body io.Reader) ([]byte, error) {
 	c := completion{fields: object{}, choices: map[int]object{}}
 	_, err := x.passStream(body, func(event []byte) error {
-		if c.add(fieldOf(event, "data:")); c.size > maxAnswer {
+		c.add(fieldOf(event, "data:"))
+		if x.gathered = c.size; c.size > maxAnswer {
 			return errAnswerTooLarge.With("host", x.model.Host())
 		}
 		return nil

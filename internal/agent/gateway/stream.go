@@ -83,7 +83,7 @@ func (x *exchange) passStream(body io.Reader, emit func([]byte) error) ([]byte, 
 		if err := emit(event); err != nil {
 			return nil, err
 		}
-		x.claim.Release()
+		x.claim.ShrinkTo(answerCost * int64(x.gathered))
 	}
 	if errors.Is(events.Err(), bufio.ErrTooLong) {
 		return nil, errAnswerTooLarge.With("host", x.model.Host())

@@ -108,6 +108,7 @@ func (q *Queue) plan(ctx context.Context, p *draft, request Request, earlier *re
 		return nil, err
 	}
 	defer done()
+	ctx = memory.BeforeWaiting(ctx, done)
 	r := &reading{allSensitive: p.Sensitive, ws: q.ws, disk: &q.disk, files: map[string]workspace.File{}, basis: map[string]version{}, links: map[string]string{}}
 	linkedTo := q.links.find(q.ws)
 	r.reserve = func(bytes int64) error { return memory.Reserve(ctx, bytes) }
@@ -159,7 +160,7 @@ func (q *Queue) plan(ctx context.Context, p *draft, request Request, earlier *re
 	}, nil
 }
 
-// admit waits until a grant may compute another patch.
+// admit waits until a grant may compute another patch. done may be called more than once.
 func (q *Queue) admit(ctx context.Context, grant *access.Grant) (done func(), err error) {
 	if memory.FromContext(ctx).Large() { // those ahead of it may be waiting for its memory
 		return func() {}, nil
@@ -171,7 +172,7 @@ func (q *Queue) admit(ctx context.Context, grant *access.Grant) (done func(), er
 	tokens := stored.(chan struct{})
 	select {
 	case tokens <- struct{}{}:
-		return func() { <-tokens }, nil
+		return sync.OnceFunc(func() { <-tokens }), nil
 	case <-ctx.Done():
 		return nil, patch.ErrAbandoned
 	}

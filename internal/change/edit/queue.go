@@ -51,7 +51,7 @@ type Queue struct {
 	disk sync.RWMutex
 	// planning holds a channel for each grant, with a token for each of its patches being computed.
 	planning sync.Map
-	// submitting lets one patch at a time join or leave the queue.
+	// submitting lets one patch at a time join the queue, leave it or outgrow its allowance.
 	submitting sync.Mutex
 
 	mu      sync.Mutex         // never held while a file is read or a patch computed
@@ -67,9 +67,11 @@ type draft struct {
 	branch string          // at the time of the proposal
 	life   context.Context // ends with its action
 	end    context.CancelFunc
+	// allowance is the memory that it may hold whatever else waits: a little more than at its proposal.
+	allowance int
 
-	// turn is held while it is computed again or written, and guards the next three.
-	turn      sync.Mutex
+	// turn holds a token while it is computed again or written, and guards the next three.
+	turn      chan struct{}
 	digest    string             // of the proposal that shows its revision
 	branchNow string             // as that proposal has it
 	misfit    map[string]version // the files on which it was last computed in vain
@@ -120,12 +122,13 @@ func (q *Queue) Close() {
 // Propose plans a patch and submits it, or joins an identical unfinished one.
 // The planning ends with ctx.
 func (q *Queue) Propose(ctx context.Context, grant *access.Grant, request Request) (view action.View, joined bool, err error) {
-	p := &draft{Request: request, grant: grant, branch: q.branch()}
+	p := &draft{Request: request, grant: grant, branch: q.branch(), turn: make(chan struct{}, 1)}
 	if p.revision, err = q.plan(ctx, p, request, nil); err != nil {
 		return action.View{}, false, err
 	}
-	p.turn.Lock() // it may be approved at once, but can't be written before it has its id
-	defer p.turn.Unlock()
+	p.allowance = p.size() + p.size()/8
+	p.turn <- struct{}{} // it may be approved at once, but can't be written before it has its id
+	defer func() { <-p.turn }()
 	q.submitting.Lock()
 	defer q.submitting.Unlock()
 	if err := q.makeRoom(p); err != nil {
@@ -162,16 +165,10 @@ func (q *Queue) makeRoom(p *draft) error {
 	if err := q.history.RoomFor(p.set); err != nil {
 		return err
 	}
-	held, own := 0, p.size()
 	var twins []string
 	q.mu.Lock()
 	for id, other := range q.open {
-		switch {
-		case other.grant != p.grant:
-			held += other.size()
-		case p.Fingerprint == "" || other.Fingerprint != p.Fingerprint:
-			held, own = held+other.size(), own+other.size()
-		case other.absorbed || len(q.lineage.foreign(other.basis, p.basis)) > 0:
+		if p.sameAs(other) && (other.absorbed || len(q.lineage.foreign(other.basis, p.basis)) > 0) {
 			twins = append(twins, id)
 		}
 	}
@@ -179,10 +176,31 @@ func (q *Queue) makeRoom(p *draft) error {
 	for _, id := range twins {
 		q.actions.Abort(id, action.Failure(errSuperseded))
 	}
-	if held > 0 && own > assured && held+p.size() > maxHeld && p.grant.Tier.Includes(access.TierCode) {
+	if !q.fits(p, p.size()) && p.grant.Tier.Includes(access.TierCode) {
 		return errTooMuchWaiting
 	}
 	return nil
+}
+
+// sameAs reports whether another patch is p itself, or the same request of the same grant.
+func (p *draft) sameAs(other *draft) bool {
+	return other == p || other.grant == p.grant && p.Fingerprint != "" && other.Fingerprint == p.Fingerprint
+}
+
+// fits reports whether p may hold so much memory beside the other waiting patches. The caller holds q.submitting.
+func (q *Queue) fits(p *draft, size int) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	held, own := 0, size
+	for _, other := range q.open {
+		if p.sameAs(other) {
+			continue
+		}
+		if held += other.size(); other.grant == p.grant {
+			own += other.size()
+		}
+	}
+	return held == 0 || own <= assured || held+size <= maxHeld
 }
 
 // Kept returns the memory that the waiting patches hold.

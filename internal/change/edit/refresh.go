@@ -21,6 +21,9 @@ var (
 	errOvertaken = fault.Define(fault.Conflict, "edit.overtaken",
 		"Another patch changed the same files first, and this one no longer fits, so nothing was written.",
 		"The agent can read them again and propose a new patch.")
+	errOutgrown = fault.Define(fault.Conflict, "edit.outgrown",
+		"Its files grew while it waited, and the waiting patches would hold over 80 MiB of memory. Nothing was written.",
+		"The agent can propose it again once fewer are waiting.")
 
 	warnRecomputed = fault.DefineNotice("edit.recomputed",
 		"{path} was changed by someone else after this was proposed. The patch was computed again, and its lines are not the same as before.", "")
@@ -74,8 +77,8 @@ func (q *Queue) refreshSoon(p *draft) <-chan struct{} {
 	p.nextRefresh = done
 	go func() {
 		defer close(done)
-		p.turn.Lock()
-		defer p.turn.Unlock()
+		p.turn <- struct{}{}
+		defer func() { <-p.turn }()
 		q.mu.Lock()
 		p.nextRefresh = nil
 		_, open := q.open[p.id]
@@ -110,6 +113,14 @@ func (q *Queue) refresh(ctx context.Context, p *draft) error {
 			outcome.Text = err.Error() // which lines no longer match is for the agent, and has no translation
 			q.actions.Abort(p.id, outcome)
 			return errOvertaken
+		}
+	}
+	if next != p.revision && next.size() > p.allowance {
+		q.submitting.Lock()
+		defer q.submitting.Unlock()
+		if !q.fits(p, next.size()) {
+			q.actions.Abort(p.id, action.Failure(errOutgrown))
+			return errOutgrown
 		}
 	}
 	if next != p.revision || branch != p.branchNow {

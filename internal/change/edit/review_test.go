@@ -212,7 +212,7 @@ func TestOtherLinesAreNeverWrittenUnseen(t *testing.T) {
 		id := agent.Call("edit_files", args{"edits": []args{{"path": "a.txt", "old_string": "line 30.", "new_string": "thirty"}}, "preview": true}).ID
 		h.Approve(id)
 		h.Write("a.txt", near)
-		agent.Call("apply_patch", args{"patch_id": id, "wait": 0.3})
+		askToApply(t, h, agent, id)
 		wantStatus(t, h.Show(id), action.Pending)
 		wantTree(t, h, files{"a.txt": near})
 	})
@@ -225,9 +225,19 @@ func TestOtherLinesAreNeverWrittenUnseen(t *testing.T) {
 		hosttest.Check(t, err)
 		unattended(t, h)
 		agent.Outcome(replace(agent, "a.txt", "two", "2").ID)
-		agent.Call("apply_patch", args{"patch_id": id, "wait": 0.3})
+		askToApply(t, h, agent, id)
 		wantTree(t, h, files{"a.txt": "one\n2\n", "b.txt": "b\n"})
 	})
+}
+
+// askToApply turns the agent's key, and waits until the patch has ended or waits again.
+func askToApply(t *testing.T, h *hosttest.Host, agent *hosttest.Agent, id string) {
+	t.Helper()
+	agent.Call("apply_patch", args{"patch_id": id, "wait": 0})
+	b, err := h.Bridge()
+	hosttest.Check(t, err)
+	_, err = b.Actions.Wait(t.Context(), id, func(v action.View) bool { return v.Status != action.Running })
+	hosttest.Check(t, err)
 }
 
 func TestAStalePatchFitsAgainWhenTheEditIsTakenBack(t *testing.T) {
@@ -247,7 +257,8 @@ func TestAPatchFromAnotherBranchWaitsForAPerson(t *testing.T) {
 	unattended(t, h)
 	id := agent.Call("edit_files", args{"edits": []args{{"path": "a.txt", "old_string": "old", "new_string": "new"}}, "preview": true}).ID
 	h.Write(".git/HEAD", "ref: refs/heads/release\n")
-	wantWords(t, agent.Call("apply_patch", args{"patch_id": id, "wait": 0.3}).Text, "Nothing is applied yet")
+	askToApply(t, h, agent, id)
+	wantWords(t, agent.Call("wait_for", args{"id": id, "wait": 0}).Text, "Nothing is applied yet")
 	shown := h.Show(id)
 	wantStatus(t, shown, action.Pending)
 	wantWarnings(t, shown, "branch_changed")

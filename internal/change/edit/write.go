@@ -19,8 +19,12 @@ const maxAttempts = 100
 // write is a patch's Run. It writes what was approved, if that is still what the patch comes to.
 func (q *Queue) write(ctx context.Context, p *draft, approval action.Approval) action.Outcome {
 	_, _ = q.history.CatchUp(ctx) // if it fails, so does the terminal's own next checkpoint, which reports it
-	p.turn.Lock()
-	defer p.turn.Unlock()
+	select {
+	case p.turn <- struct{}{}:
+		defer func() { <-p.turn }()
+	case <-ctx.Done(): // a refresh may be waiting for memory
+		return action.Outcome{Status: action.Cancelled}
+	}
 	for range maxAttempts {
 		switch err := q.refresh(ctx, p); {
 		case ctx.Err() != nil:

@@ -28,6 +28,9 @@ var (
 	errOccupied = fault.Define(fault.Conflict, "journal.occupied",
 		"Nothing was changed, because another file or a folder that is not empty is in the way at {path}.",
 		"Move it away and try again.")
+	errOpenForWriting = fault.Define(fault.Conflict, "journal.open_for_writing",
+		"Nothing was changed, because another program has {path} open for writing, and what it writes would be lost.",
+		"Close that program, and try again.")
 	errRead = fault.Define(fault.Unavailable, "journal.read",
 		"Nothing was changed, because {path} could not be read: {cause}.",
 		"Check its permissions, and try again.")

@@ -11,6 +11,23 @@ import (
 	"arenabridge/internal/change"
 )
 
+func TestAFileThatIsOpenForWritingStaysInPlace(t *testing.T) {
+	for name, end := range map[string]tree{"replaced": {"a": "2", "b": "2"}, "deleted": {}} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, tree{"a": "1", "b": "1"})
+			writer, err := os.OpenFile(r.path("b"), os.O_WRONLY|os.O_APPEND, 0)
+			must(t, err)
+			r.refused(r.Apply("p", r.writesTo(end)), errOpenForWriting, "b")
+			_, err = writer.WriteString(" and mine")
+			must(t, errors.Join(err, writer.Close()))
+			r.expect(tree{"a": "1", "b": "1 and mine"})
+
+			must(t, r.Apply("again", r.writesTo(end)))
+			r.expect(end)
+		})
+	}
+}
+
 // Each save adds a line, and so does each patch. None of the saves' lines may vanish.
 func TestNoSaveOfABusyEditorIsLost(t *testing.T) {
 	r := newRig(t, tree{"f": ""})
@@ -37,7 +54,7 @@ func TestNoSaveOfABusyEditorIsLost(t *testing.T) {
 		set := change.Set{{Path: "f", Before: change.Bytes(data, 0o600), After: change.Bytes([]byte("patch\n"+string(data)), 0o600)}}
 		if err := r.Apply(fmt.Sprint("p", n), set); err == nil {
 			landed++
-		} else if !errors.Is(err, ErrStale) {
+		} else if !errors.Is(err, ErrStale) && !errors.Is(err, errOpenForWriting) {
 			t.Error(err)
 		}
 		select {

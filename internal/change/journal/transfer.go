@@ -129,11 +129,12 @@ func (t transfer) remove(i int) (bool, error) {
 	if err := t.files.RenameNew(f.Path, aside); err != nil {
 		return false, writeError(f.Path, err)
 	}
-	if ok, err := t.displaced(aside, f.Before); ok || err != nil {
+	refusal, err := t.checkDisplaced(f, aside, f.Before)
+	if refusal == nil {
 		return true, err
 	}
 	_ = t.files.RenameNew(aside, f.Path) // if a later save has the name, the sweep keeps this one beside it
-	return false, staleError(f)
+	return false, refusal
 }
 
 // place puts a staged file or a folder where it belongs.
@@ -176,19 +177,20 @@ func (t transfer) replace(i int) (bool, error) {
 	} else if err != nil {
 		return true, err
 	}
-	if ok, err := t.displaced(swap, f.Before); ok || err != nil {
+	refusal, err := t.checkDisplaced(f, swap, f.Before)
+	if refusal == nil {
 		return true, err
 	}
-	// A person saved it just now, so it goes back.
+	// A person saved it just now, or is about to, so it goes back.
 	if err := t.exchange(i); err != nil {
 		return true, err
 	}
-	if ok, err := t.displaced(swap, f.After); err != nil {
+	if again, err := t.checkDisplaced(f, swap, f.After); err != nil {
 		return true, err
-	} else if !ok { // and saved again: the later save gets the name, and the sweep keeps the other beside it
+	} else if again != nil { // and saved again: the later save gets the name, and the sweep keeps the other beside it
 		return true, errors.Join(staleError(f), t.exchange(i))
 	}
-	return false, staleError(f)
+	return false, refusal
 }
 
 // exchange swaps a file with its staged one. A disk that can't do that at once has the file moved
@@ -211,11 +213,19 @@ func (t transfer) exchange(i int) error {
 	return writeError(f.Path, t.files.Rename(spare, swap))
 }
 
-// displaced reports whether the file that has just been moved to a name is the expected one.
-func (t transfer) displaced(name string, expected change.Version) (bool, error) {
-	t.files.AwaitWriters(name)
-	now, err := look(t.files, name)
-	return now.SameContent(expected), err
+// checkDisplaced looks at what has just been moved from f's path to a name. If that
+// must go back, since it is not the expected file or may yet change, refusal says why.
+func (t transfer) checkDisplaced(f change.File, name string, expected change.Version) (refusal, err error) {
+	settled := t.files.AwaitWriters(name)
+	switch now, err := look(t.files, name); {
+	case err != nil:
+		return nil, err
+	case !settled:
+		return errOpenForWriting.With("path", workspace.Spell(f.Path)), nil
+	case !now.SameContent(expected):
+		return staleError(f), nil
+	}
+	return nil, nil
 }
 
 // sync makes the changes durable.

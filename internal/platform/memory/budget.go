@@ -68,13 +68,16 @@ func (c *Claim) Grow(ctx context.Context, bytes int64) error {
 			c.bytes += bytes
 			return nil
 		}
+		if giveUp, ok := ctx.Value(waitKey{}).(func()); ok {
+			giveUp()
+		}
 		if late == nil && c.patience > 0 {
 			late = time.After(c.patience)
 		}
 		select {
 		case c.budget.turn <- struct{}{}:
 			bytes += c.bytes
-			c.leavePool()
+			c.giveBack(c.bytes)
 			c.large, c.beside = true, c.budget.kept()
 		case <-freed:
 		case <-late:
@@ -100,11 +103,12 @@ func (b *Budget) take(held, more int64) (freed <-chan struct{}, taken bool) {
 	return nil, true
 }
 
-func (c *Claim) leavePool() {
+// giveBack returns some of what the claim holds of the pool.
+func (c *Claim) giveBack(bytes int64) {
 	b := c.budget
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.pooled, c.bytes = b.pooled-c.bytes, 0
+	b.pooled, c.bytes = b.pooled-bytes, c.bytes-bytes
 	close(b.freed)
 	b.freed = make(chan struct{})
 }
@@ -123,6 +127,21 @@ func (c *Claim) Release() {
 	c.release()
 }
 
+// ShrinkTo gives back all but so many bytes, for work that keeps part of what it has read.
+func (c *Claim) ShrinkTo(bytes int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.large {
+		c.bytes = min(c.bytes, bytes)
+		if _, taken := c.budget.take(0, c.bytes); taken {
+			c.large = false
+			<-c.budget.turn
+		}
+	} else if c.bytes > bytes {
+		c.giveBack(c.bytes - bytes)
+	}
+}
+
 // Close gives everything back for good, so that work which outlives its call can't claim what nobody would release.
 func (c *Claim) Close() {
 	c.mu.Lock()
@@ -136,11 +155,20 @@ func (c *Claim) release() {
 		c.large, c.bytes = false, 0
 		<-c.budget.turn
 	} else if c.bytes > 0 {
-		c.leavePool()
+		c.giveBack(c.bytes)
 	}
 }
 
-type claimKey struct{}
+type (
+	claimKey struct{}
+	waitKey  struct{}
+)
+
+// BeforeWaiting returns a context whose work calls giveUp whenever it may have to wait
+// for memory, so that it doesn't hold meanwhile what smaller work needs.
+func BeforeWaiting(ctx context.Context, giveUp func()) context.Context {
+	return context.WithValue(ctx, waitKey{}, giveUp)
+}
 
 // NewContext returns a context whose work is charged to a claim.
 func NewContext(ctx context.Context, c *Claim) context.Context {

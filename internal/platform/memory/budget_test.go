@@ -32,6 +32,22 @@ func TestLargeWorkTakesTurnsWhileSmallWorkGoesOn(t *testing.T) {
 	})
 }
 
+func TestAClaimThatShrinksHoldsWhatIsLeft(t *testing.T) {
+	b := NewBudget()
+	c := b.Claim(0)
+	for _, step := range []struct {
+		grow, keep, pooled int64
+		turns              int
+	}{
+		{100, 200, 100, 0}, {100, 50, 50, 0}, {2 * maxSmall, maxSmall + 1, 0, 1}, {0, maxSmall, maxSmall, 0}, {1, 0, 0, 0},
+	} {
+		grow(t, c, step.grow, nil)
+		if c.ShrinkTo(step.keep); b.pooled != step.pooled || len(b.turn) != step.turns {
+			t.Errorf("got %d bytes and %d turns claimed, want %+v", b.pooled, len(b.turn), step)
+		}
+	}
+}
+
 func TestAFullPoolAdmitsOnlyTrivialWork(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b := NewBudget()

@@ -3,7 +3,8 @@ package mutate
 func init() {
 	const journal, history = "change/journal", "change/history"
 	guards = append(guards, []guard{
-		{"what a swap displaced is checked", journal + "/transfer.go", "return now.SameContent(expected), err", "return now.Exists(), err", journal + " TestASaveBetweenTheCheckAndTheRenameIsKept"},
+		{"what a swap displaced is checked", journal + "/transfer.go", "!now.SameContent(expected)", "!now.Exists()", journal + " TestASaveBetweenTheCheckAndTheRenameIsKept"},
+		{"a file that is being written stays", journal + "/transfer.go", "case !settled:", "case !settled && false:", journal + " TestAFileThatIsOpenForWritingStaysInPlace"},
 		{"a displaced save is never swept", journal + "/stage.go", "case left.SameContent(f.Before) || left.SameContent(f.After):", "case true:", journal + " TestASaveThatACrashLeftDisplacedIsKeptBesideItsFile"},
 		{"a patch writes no secret name", journal + "/inspect.go", "fault.CodeOf(err) == fault.Forbidden", `fault.CodeOf(err) == "never"`, journal + " TestASecretNameIsRefusedBelowAFileThatBecomesAFolder"},
 		{"pruning spares the last day", journal + "/prune.go", "total <= maxBytes || age < spared", "total <= maxBytes", journal + " TestPrune"},
