@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"time"
 )
 
 // An editor may save a file at any moment, also just after we have looked at
@@ -30,6 +31,25 @@ func (w *Workspace) RenameNew(from, to string) error {
 		return &os.LinkError{Op: "rename", Old: from, New: to, Err: fs.ErrExist}
 	}
 	return w.Rename(from, to)
+}
+
+// longestWriterPause is the last of the doubling pauses for a writer, which come to half a second.
+const longestWriterPause = 256 * time.Millisecond
+
+// AwaitWriters waits a moment for programs that have a file open for writing.
+// One that opened it just before it was displaced has yet to save into it.
+// It reports false if one is known to be left.
+func (w *Workspace) AwaitWriters(rel string) (gone bool) {
+	gone = true
+	_ = w.inFolder(rel, func(dir *os.File, name string) error { // the caller's next look reports any fault
+		for pause := time.Millisecond; ; pause *= 2 {
+			if gone = !hasWriter(dir, name); gone || pause > longestWriterPause {
+				return nil
+			}
+			time.Sleep(pause)
+		}
+	})
+	return gone
 }
 
 // between calls move with the folders of two paths, patiently.

@@ -1,6 +1,10 @@
 package workspace
 
-import "golang.org/x/sys/unix"
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
 
 const (
 	renameSwap      = unix.RENAME_SWAP
@@ -11,5 +15,5 @@ func renameAt(fromDir int, from string, toDir int, to string, flag uint32) error
 	return unix.RenameatxNp(fromDir, from, toDir, to, flag)
 }
 
-// AwaitWriters returns at once: macOS can't tell who has a file open for writing.
-func (w *Workspace) AwaitWriters(string) (gone bool) { return true }
+// hasWriter knows of none: macOS can't tell who has a file open for writing.
+func hasWriter(*os.File, string) bool { return false }

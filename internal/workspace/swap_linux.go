@@ -3,9 +3,7 @@ package workspace
 import (
 	"errors"
 	"os"
-	"path"
 	"slices"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -19,32 +17,14 @@ func renameAt(fromDir int, from string, toDir int, to string, flag uint32) error
 	return unix.Renameat2(fromDir, from, toDir, to, uint(flag))
 }
 
-// AwaitWriters waits a moment for programs that have a file open for writing.
-// One that opened it just before it was displaced has yet to save into it.
-// It reports false if one is known to be left.
-func (w *Workspace) AwaitWriters(rel string) (gone bool) {
-	gone = true
-	_ = w.inFolder(rel, func(dir *os.File, _ string) error { // the caller's next look reports any fault
-		file, err := openFileAt(dir, path.Base(rel))
-		if err != nil {
-			return err
-		}
-		gone = !hasWriter(uintptr(file))
-		for pause := time.Millisecond; !gone && pause <= longestWriterPause; pause *= 2 {
-			time.Sleep(pause)
-			gone = !hasWriter(uintptr(file))
-		}
-		return file.Close()
-	})
-	return gone
-}
-
-// longestWriterPause is the last of the doubling pauses, which come to half a second.
-const longestWriterPause = 256 * time.Millisecond
-
 // hasWriter asks for a read lease, which is refused while there is a writer. Closing the file gives it up.
-func hasWriter(file uintptr) bool {
-	if _, err := unix.FcntlInt(file, unix.F_SETLEASE, unix.F_RDLCK); !errors.Is(err, unix.EAGAIN) {
+func hasWriter(dir *os.File, name string) bool {
+	file, err := openFileAt(dir, name)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	if _, err := unix.FcntlInt(uintptr(file), unix.F_SETLEASE, unix.F_RDLCK); !errors.Is(err, unix.EAGAIN) {
 		return false
 	}
 	// A network disk refuses in the same way whenever its server has not delegated the file.

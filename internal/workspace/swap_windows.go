@@ -50,8 +50,15 @@ func (w *Workspace) renameNew(_, _ *os.File, from, to string) error {
 	return nil
 }
 
-// AwaitWriters returns at once: Windows doesn't displace a file that an editor is writing.
-func (w *Workspace) AwaitWriters(string) (gone bool) { return true }
+// hasWriter opens a file without sharing it with writers. Most of them keep a file
+// from being moved at all, but some, such as Node, allow that.
+func hasWriter(dir *os.File, name string) bool {
+	file, err := openSharing(dir, name, windows.FILE_READ_DATA, windows.FILE_NON_DIRECTORY_FILE, windows.FILE_SHARE_READ|windows.FILE_SHARE_DELETE)
+	if err == nil {
+		_ = file.Close()
+	}
+	return errors.Is(err, windows.ERROR_SHARING_VIOLATION)
+}
 
 // linkAt is never needed, as every disk of Windows can refuse to replace a file.
 func linkAt(_, _ *os.File, _, _ string) error { return errors.ErrUnsupported }

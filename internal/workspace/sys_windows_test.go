@@ -75,3 +75,16 @@ func TestRenameWaitsForAFileThatIsHeldOpen(t *testing.T) {
 	time.AfterFunc(20*time.Millisecond, func() { _ = held.Close() })
 	must(t, w.Rename("new", "old"))
 }
+
+func TestAWriterIsNoticedThatLetsItsFileBeMoved(t *testing.T) {
+	w := open(t, files{"log": "a"})
+	for access, wantGone := range map[uint32]bool{windows.GENERIC_READ: true, windows.FILE_APPEND_DATA: false} {
+		const shareAll = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
+		held, err := windows.CreateFile(windows.StringToUTF16Ptr(filepath.Join(w.Root(), "log")), access, shareAll, nil, windows.OPEN_EXISTING, 0, 0)
+		must(t, err)
+		if got := w.AwaitWriters("log"); got != wantGone {
+			t.Errorf("held with the access %#x: got %t, want %t", access, got, wantGone)
+		}
+		must(t, windows.CloseHandle(held))
+	}
+}
