@@ -90,9 +90,9 @@ func TestTerminalEndsOnlyWhenIdle(t *testing.T) {
 	needUnix(t)
 	t.Parallel()
 	b := newBench(t, nil)
-	b.idleLimit = 2 * time.Second
-	text, result := b.run(Request{Command: "for i in 1 2 3 4 5 6; do echo tick$i; sleep 0.4; done; cat", Terminal: true, Timeout: time.Millisecond})
-	wantText(t, text, "tick6", "no input or output for 2s", "timeout_seconds was ignored")
+	b.idleLimit = 5 * time.Second // the ticks last longer, and a busy machine has time for each
+	text, result := b.run(Request{Command: "for i in $(seq 15); do echo tick$i; sleep 0.4; done; cat", Terminal: true, Timeout: time.Millisecond})
+	wantText(t, text, "tick15", "no input or output for 5s", "timeout_seconds was ignored")
 	if !result.TimedOut {
 		t.Errorf("got %+v", result)
 	}

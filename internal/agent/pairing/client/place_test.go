@@ -100,12 +100,13 @@ func TestALongWaitIsMadeOfSeveral(t *testing.T) {
 		}
 	}
 	agent := newShell(t)
+	patient := bytes.Replace(client.Source, []byte("STALL = 3.0"), []byte("STALL = 20.0"), 1) // a call that is sent again would use up an answer
 	// The bridge's longest wait is made a quarter of a second, to which the client allows a second's slack.
-	agent.write("client.py", bytes.Replace(client.Source, []byte("LONGEST_WAIT = 25"), []byte("LONGEST_WAIT = 1.25"), 1))
+	agent.write("client.py", bytes.Replace(patient, []byte("LONGEST_WAIT = 25"), []byte("LONGEST_WAIT = 1.25"), 1))
 	held := answer(300*time.Millisecond, "pending")
 	agent.pairedWith(newLink(t, held, held, answer(0, "done")).URL).expect(0, "it is pending\nit is done", "run", "make", "--wait", "60")
 	agent.pairedWith(newLink(t, held).URL).expect(3, "it is pending", "wait", "act_1")
 
-	agent.write("client.py", client.Source) // an answer that comes early has something to say
+	agent.write("client.py", patient) // an answer that comes early has something to say
 	agent.pairedWith(newLink(t, held).URL).expect(3, "it is pending", "wait", "act_1", "--wait", "60")
 }
