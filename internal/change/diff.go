@@ -47,6 +47,8 @@ type Diff struct {
 	Hunks []Hunk `json:"hunks,omitempty"`
 	// MovedHunks are the edits to a moved file, when Hunks tell what it overwrites.
 	MovedHunks []Hunk `json:"moved_hunks,omitempty"`
+	// Escaped says that a side is not valid UTF-8, so the lines spell out bytes, as in \xD6.
+	Escaped bool `json:"escaped,omitzero"`
 	// Sizes is set when the hunks leave out content that is binary or too large.
 	Sizes *Sizes `json:"sizes,omitzero"`
 	// Texts are what the hunks compare, for colours and context. They are kept as far as there is room.
@@ -149,6 +151,7 @@ func (s Style) Compare(f File) (Diff, error) {
 		d.Sizes = sizes
 	}
 	old, fresh := decode(oldData, named), decode(newData, named)
+	d.Escaped = !d.Binary && (old.escaped || fresh.escaped)
 	texts := Texts{old.display(fresh), fresh.display(old)}
 	if linesApart(texts.Before, texts.After) > MaxLines {
 		if s.Authored {

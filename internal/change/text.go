@@ -13,6 +13,7 @@ type text struct {
 	raw     []byte
 	charset charset.Charset
 	body    string // without the byte order mark; bad UTF-8 is spelled out
+	escaped bool   // it has some
 }
 
 func decode(raw []byte, named charset.Charset) text {
@@ -24,7 +25,7 @@ func decode(raw []byte, named charset.Charset) text {
 	case utf8.Valid(rest):
 		t.body = string(rest)
 	default:
-		t.body = escapeBadBytes(rest)
+		t.body, t.escaped = escapeBadBytes(rest), true
 	}
 	return t
 }

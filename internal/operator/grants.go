@@ -41,13 +41,28 @@ type Code struct {
 func (o *Operator) Grants() ([]Grant, error) {
 	return list(o, func(b *bridge.Bridge) (grants []Grant, _ error) {
 		for _, g := range b.Registry.Grants() {
+			lastUse := stamp(g.LastUse())
+			if lastUse == "" && g.Continued {
+				lastUse = o.lastCall(g.ID)
+			}
 			grants = append(grants, Grant{
 				ID: g.ID, Name: g.Name, Tier: g.Tier, Commands: g.Commands, Servers: g.Servers, Origin: g.Origin, Progress: b.Gate.Progress(g),
-				Created: stamp(g.Created), LastUse: stamp(g.LastUse()), Expires: stamp(g.Expires),
+				Created: stamp(g.Created), LastUse: lastUse, Expires: stamp(g.Expires),
 			})
 		}
 		return grants, nil
 	})
+}
+
+// lastCall returns when the ledger last had a call from a grant, or "".
+func (o *Operator) lastCall(grantID string) (at string) {
+	for _, call := range []ledger.Type{ledger.ToolCalled, ledger.ActionProposed} {
+		events, _ := o.host.Ledger.Events(ledger.Query{RunID: grantID, Type: string(call), Latest: true, Limit: 1}) // grants can be listed without it
+		for _, event := range events {
+			at = max(at, event.Time)
+		}
+	}
+	return at
 }
 
 // Codes returns the open pairing codes, oldest first.

@@ -58,10 +58,21 @@ func permit(grant *access.Grant, t tool) error {
 		return fault.Newf(fault.Forbidden, "This grant has ended.").Hintf("Ask the operator for a new pairing code.")
 	}
 	if !grant.Tier.Includes(t.tier) {
-		return fault.Newf(fault.Forbidden, "%s needs the %s tier, and this grant has %s.", t.Name, t.tier, grant.Tier).
-			Hintf("A grant never grows: ask the operator for a new pairing code.")
+		return errTier(grant, t.Name, t.tier)
 	}
 	return nil
+}
+
+// errTier refuses what needs a higher tier, and says how this kind of grant gets one.
+func errTier(grant *access.Grant, what string, needed access.Tier) error {
+	hint := "A grant never grows: ask the operator for a new pairing code."
+	if grant.Origin == access.Local {
+		hint = "Ask the operator to raise the tier in Settings → Local clients."
+	}
+	if needed == access.TierPlan {
+		hint += " At plan a patch is only previewed: to have it written, ask for code."
+	}
+	return fault.Newf(fault.Forbidden, "%s needs the %s tier, and this grant has %s.", what, needed, grant.Tier).Hintf("%s", hint)
 }
 
 func (g *Gate) unknownTool(grant *access.Grant, name string) error {

@@ -146,6 +146,9 @@ func standing(view action.View) string {
 		if view.EndedBy == ledger.Operator {
 			return paragraphs(view.Text, fmt.Sprintf("The operator cancelled %s. Ask them before trying again.", what))
 		}
+		if view.EndedBy != ledger.Agent {
+			return paragraphs(view.Text, fmt.Sprintf("The %s was cancelled, because ArenaBridge was closed or lost its connection. Send it again if it is still needed.", what))
+		}
 		return paragraphs(view.Text, fmt.Sprintf("The %s was cancelled, by cancel_action or because the call that started it was dropped.", what))
 	}
 	if view.Error != nil {

@@ -53,8 +53,7 @@ var gitTool = define(tool{
 
 func (c *call) proposeCommit(ctx context.Context, args gitArgs) (Result, error) {
 	if !c.grant.Tier.Includes(access.TierCode) {
-		return Result{}, fault.Newf(fault.Forbidden, "commit needs the code tier, and this grant has %s.", c.grant.Tier).
-			Hintf("A grant never grows: ask the operator for a new pairing code.")
+		return Result{}, errTier(c.grant, "commit", access.TierCode)
 	}
 	if args.Ref != "" || args.Staged {
 		return Result{}, fault.Newf(fault.Invalid, "commit takes neither ref nor staged.").Hintf("It commits files as they are on disk, on the current branch. Name them in paths.")

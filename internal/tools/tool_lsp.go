@@ -9,7 +9,6 @@ import (
 	"arenabridge/internal/access"
 	"arenabridge/internal/change/edit"
 	"arenabridge/internal/extension/lsp"
-	"arenabridge/internal/platform/fault"
 	"arenabridge/internal/platform/memory"
 )
 
@@ -36,8 +35,7 @@ var navigate = define(tool{
 	began := time.Now()
 	c.audit.Query = strings.TrimSpace(fmt.Sprintf("%s %.200s", args.Action, args.Symbol))
 	if args.Action == "rename" && !c.grant.Tier.Includes(access.TierPlan) {
-		return Result{}, fault.Newf(fault.Forbidden, "rename needs the plan tier, and this grant has %s.", c.grant.Tier).
-			Hintf("Use references, or ask the operator for a new pairing code.")
+		return Result{}, errTier(c.grant, "rename", access.TierPlan)
 	}
 	if err := memory.Reserve(ctx, sourceCost*c.Workspace.LoadSize(args.Path)); err != nil {
 		return Result{}, err
@@ -57,6 +55,6 @@ var navigate = define(tool{
 		return Result{Content: Text(answer.Text), Meta: Meta{Total: &answer.Total, Truncated: &answer.Truncated}}, nil
 	}
 	args.Wait = new(max(args.duration()-time.Since(began), 0).Seconds())
-	summary := strings.TrimSpace(fmt.Sprintf("Rename %.80s to %.80s. %s", query.Symbol, query.NewName, answer.Text))
+	summary := strings.TrimSpace(fmt.Sprintf("%.80s → %.80s %s", query.Symbol, query.NewName, answer.Text))
 	return c.propose(ctx, edit.Request{Patch: answer.Patch}, Patching{Summary: summary, Waiting: args.Waiting})
 })

@@ -2,8 +2,10 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { Snippet } from 'svelte';
-  import type { ChangeDiff } from '../api/types.gen';
+  import type { ChangeDiff, ChangeHunk } from '../api/types.gen';
   import DiffView from '../code/DiffView.svelte';
+  import { encodings, readAs } from '../code/encoding';
+  import { otherEncoding } from '../code/otherEncoding.svelte';
   import { t } from '../i18n/index.svelte';
   import FileChoices from '../review/FileChoices.svelte';
   import { bringIntoView } from '../review/focus';
@@ -31,6 +33,15 @@
   $effect(() => {
     if (within && !current) open = true;
   });
+  const encoding = $derived(diff?.escaped ? otherEncoding.value : '');
+  const read = (text: string) => (encoding ? readAs(encoding, text) : text);
+  const readHunks = (hunks: ChangeHunk[]) =>
+    encoding
+      ? hunks.map((hunk) => ({
+          ...hunk,
+          runs: hunk.runs?.map((run) => ({ ...run, lines: run.lines?.map(read) ?? [] })) ?? [],
+        }))
+      : hunks;
   const oneSided = $derived(file.op === 'delete' || (file.op === 'create' && !file.overwrites));
 
   // A patch may hold 200 large files: each is parsed for its colours only as it comes into view.
@@ -48,6 +59,12 @@
       {#if open}<ChevronDown />{:else}<ChevronRight />{/if}
       <FileHeading {file} />
     </button>
+    {#if diff?.escaped}
+      <select aria-label={t('viewer.encoding')} bind:value={otherEncoding.value}>
+        <option value="">{t('diff.pickEncoding')}</option>
+        {#each encodings as [label, name] (label)}<option value={label}>{name}</option>{/each}
+      </select>
+    {/if}
     {@render controls?.(file)}
     {#if review?.open && reviewed}<FileChoices {review} file={reviewed} />{/if}
   </div>
@@ -55,10 +72,12 @@
     <div class="body">
       {#if diff?.pictures}<Pictures {diff} />{/if}
       {#if diff?.hunks}
-        {const texts = $derived(seen ? diff.texts : undefined)}
+        {const texts = $derived(
+          seen && diff.texts ? { before: read(diff.texts.before), after: read(diff.texts.after) } : undefined,
+        )}
         <DiffView
           path={file.path}
-          hunks={diff.hunks}
+          hunks={readHunks(diff.hunks)}
           {texts}
           split={split && !oneSided}
           eager={first}
@@ -73,7 +92,7 @@
       {/if}
       {#if diff?.moved_hunks}
         <p class="muted">{t('diff.moved')}</p>
-        <DiffView path={file.path} hunks={diff.moved_hunks} {split} />
+        <DiffView path={file.path} hunks={readHunks(diff.moved_hunks)} {split} />
       {/if}
     </div>
   {/if}
@@ -99,6 +118,11 @@
     min-height: 34px;
     padding: 0 12px 0 8px;
     outline-offset: -2px;
+  }
+  select {
+    height: 24px;
+    margin-right: 8px;
+    font-size: 12px;
   }
   .body {
     overflow: hidden;

@@ -141,6 +141,7 @@ export interface ChangeDiff {
   removed: number;
   hunks?: ChangeHunk[];
   moved_hunks?: ChangeHunk[];
+  escaped?: boolean;
   sizes?: ChangeSizes;
   texts?: ChangeTexts;
   pictures?: ChangePictures;

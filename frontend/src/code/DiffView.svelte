@@ -177,8 +177,19 @@ The two texts only add colours, and the unchanged lines between hunks.
     background: repeating-linear-gradient(-45deg, var(--pane) 0 7px, var(--page) 7px 14.14px);
   }
   button.sign {
+    position: relative;
     align-self: start;
     height: 20px;
+  }
+  /* The numbers take the click too. After a near miss, the letters of a comment would act as shortcuts. */
+  button.sign::after {
+    content: '';
+    position: absolute;
+    inset: 0 100% 0 auto;
+    width: calc(2 * var(--gutter));
+  }
+  .half > button.sign::after {
+    width: var(--gutter);
   }
   .line:hover > button.sign {
     padding: 0;

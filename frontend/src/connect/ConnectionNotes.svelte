@@ -14,6 +14,9 @@
 
   const connection = $derived(bridge.connection);
   const moved = $derived(connection?.address_changed);
+  const remedy = $derived(
+    /^tunnel\.(bad_token|token_rejected|bad_url)$/.test(connection?.error?.key ?? '') ? 'tunnel' : 'proxy',
+  );
   // The line stays until its agents have used it, even if another is invited meanwhile.
   const move = live(['status', 'grants'], () => (bridge.connected ? api.MovePrompt(language()) : undefined));
 </script>
@@ -25,7 +28,7 @@
     <Text value={message} multiline />
     <Hint value={hint} />
     {#snippet actions()}
-      <button class="button small" onclick={() => view.openSettings('proxy')}>{t('proxy.open')}</button>
+      <button class="button small" onclick={() => view.openSettings(remedy)}>{t(`${remedy}.open`)}</button>
       <button class="button small" onclick={() => (view.guide = 'trouble')}>{t('guide.trouble')}</button>
     {/snippet}
   </Note>

@@ -55,7 +55,7 @@
           <FolderOpen />
           <p><strong>{t('exposure.read')}</strong> {t('exposure.read.text')}</p>
         </li>
-        <Survey />
+        <Survey unconfined={exec && connecting.commands !== 'sandbox'} />
         <li>
           <Cloud />
           <p>

@@ -16,6 +16,8 @@
 
   let door = $state<'prompt' | 'connector'>('prompt');
 
+  const oncopy = () => connecting.noteOtherCopy();
+
   function setUpTunnel() {
     connecting.overlaid = false;
     view.openSettings('tunnel');
@@ -25,7 +27,7 @@
 <p class="lead muted">{t('invitation.text', { time: when(invitation.expires) })}</p>
 
 {#if bridge.connection?.via === 'external'}
-  <CopyRow label={t('invitation.listen')} value={invitation.listen_url} />
+  <CopyRow label={t('invitation.listen')} value={invitation.listen_url} {oncopy} />
 {/if}
 
 <Segmented
@@ -40,8 +42,8 @@
 <div class="stack door">
   {#if door === 'connector'}
     <p>{t('connector.text')}</p>
-    <CopyRow label={t('connector.url')} value={invitation.connector_url} />
-    <CopyRow label={t('connector.code')} value={invitation.code} />
+    <CopyRow label={t('connector.url')} value={invitation.connector_url} {oncopy} />
+    <CopyRow label={t('connector.code')} value={invitation.code} {oncopy} />
     {#if bridge.connection?.via === 'quick'}
       <p class="muted">
         {t('connector.named')}

@@ -7,6 +7,9 @@
   import Problem from '../ui/Problem.svelte';
   import Text from '../ui/Text.svelte';
 
+  /** The agent's commands will run outside the sandbox. */
+  let { unconfined }: { unconfined: boolean } = $props();
+
   const survey = live(['files'], () => api.SurveySecrets());
   const files = $derived(survey.value?.files ?? []);
 </script>
@@ -30,6 +33,7 @@
           {/each}
         </ul>
       </details>
+      {#if unconfined}<p>{t('survey.unconfined')}</p>{/if}
     {:else if !survey.fault && !survey.value?.partial}
       <p>{t(survey.value?.running === false ? 'survey.none' : 'survey.running')}</p>
     {/if}

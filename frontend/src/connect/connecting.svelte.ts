@@ -51,6 +51,11 @@ class Connecting extends Attempt {
     if (invitation && !this.busy && !this.open) this.#latest = { invitation };
   }
 
+  /** Something else has taken the prompt's place on the clipboard. */
+  noteOtherCopy() {
+    if (this.#latest?.copied) this.#latest = { invitation: this.#latest.invitation };
+  }
+
   /** Drops whatever belonged to the last workspace. */
   forget() {
     this.asking = this.#latest = this.fault = undefined;

@@ -2,6 +2,8 @@
   import { api } from '../api';
   import { live } from '../api/live.svelte';
   import CodeView from '../code/CodeView.svelte';
+  import { encodings } from '../code/encoding';
+  import { otherEncoding } from '../code/otherEncoding.svelte';
   import { size } from '../i18n/format';
   import { t } from '../i18n/index.svelte';
   import { inspect } from '../state/view.svelte';
@@ -14,8 +16,11 @@
 
   let { path }: { path: string } = $props();
 
-  const encodings = ['GB18030', 'Big5', 'Shift_JIS', 'EUC-KR', 'windows-1251', 'windows-1252', 'UTF-16LE'];
   let encoding = $state('');
+  function pick(label: string) {
+    encoding = label;
+    if (encodings.some(([other]) => other === label)) otherEncoding.value = label;
+  }
   const viewed = live(['files', 'settings'], () => api.ViewFile({ path, encoding }));
   const file = $derived(viewed.fault ? undefined : viewed.value);
   const text = $derived(file?.text);
@@ -26,9 +31,10 @@
   <span class="grow clip"><Path {path} /></span>
   {#if file}
     {#if file.invalid || encoding}
-      <select aria-label={t('viewer.encoding')} bind:value={encoding}>
+      <select aria-label={t('viewer.encoding')} bind:value={() => encoding, pick}>
         <option value="">UTF-8</option>
-        {#each encodings as name (name)}<option>{name}</option>{/each}
+        {#each encodings as [label, name] (label)}<option value={label}>{name}</option>{/each}
+        <option>UTF-16LE</option>
       </select>
     {/if}
     <span class="muted small">{size(file.size)}</span>

@@ -33,7 +33,7 @@
     // The second click of a double click lands on the next secret, which has moved up.
     if (click.detail > 1) return;
     await api.NotSecret(ids);
-    toasts.say(t('secrets.falseAlarm.done'));
+    toasts.say(t('secrets.falseAlarm.done', { id: ids[0] ?? '' }));
   }
 </script>
 

@@ -20,11 +20,11 @@
   const expiry = (time?: string) => (time ? t('grants.expires', { time: when(time) }) : t('grants.lasting'));
 </script>
 
-{#snippet revoke(id: string)}
+{#snippet revoke(id: string, name: string)}
   <EndButton
     class="button small danger"
     verb={t('revoke')}
-    question={t('revoke.ask')}
+    question={t('revoke.ask', { name })}
     cancels={bridge.actions.filter(({ owner_id }) => owner_id === id)}
     onend={() => api.Revoke(id)}
   />
@@ -73,7 +73,7 @@
                 {t('successor.start')}
               </button>
             {/if}
-            {@render revoke(grant.id)}
+            {@render revoke(grant.id, nameOf(grant))}
           {/if}
         </Access>
       {/each}
@@ -87,7 +87,7 @@
           scope={code}
           text="{t('grants.unused')} · {expiry(code.expires)}"
         >
-          {@render revoke(code.id)}
+          {@render revoke(code.id, t('codes.one'))}
         </Access>
       {:else}
         <p class="muted">{t('codes.none')}</p>

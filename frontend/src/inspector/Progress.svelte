@@ -11,7 +11,7 @@
 
 <section>
   <div class="row">
-    <h3 class="grow clip"><Text value={t('inspector.progress', { name: nameOf(grant) })} /></h3>
+    <h3 class="grow break"><Text value={t('inspector.progress', { name: nameOf(grant) })} /></h3>
     <span class="muted small">{when(grant.progress.time)}</span>
   </div>
   <Report progress={grant.progress} />

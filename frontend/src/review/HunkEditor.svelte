@@ -2,15 +2,17 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { plain } from '../code/hidden';
+  import LineText from '../code/LineText.svelte';
   import { t } from '../i18n/index.svelte';
   import GrowingText from '../ui/GrowingText.svelte';
   import { endsTyping, leaveField } from './focus';
-  import { newSide, type ReviewFile, type ReviewHunk } from './hunks';
+  import { droppedBy, newSide, type ReviewFile, type ReviewHunk } from './hunks';
   import type { PatchReview } from './patchReview.svelte';
 
   let { review, file, hunk }: { review: PatchReview; file: ReviewFile; hunk: ReviewHunk } = $props();
 
   const edit = $derived(review.draft.edits[hunk.key]);
+  const dropped = $derived(edit && review.takes(file, hunk) ? droppedBy(edit.text, hunk) : []);
   let field = $state<HTMLTextAreaElement>();
 
   /** Puts the caret at the end of the cursor's line, or of the first added one. */
@@ -60,12 +62,26 @@
     />
     <p class="muted">{t('review.editor.help')}</p>
   </div>
+  {#if dropped.length > 0}
+    <p class="dropped">{t('review.editor.drops', { n: dropped.length })}</p>
+    {#each dropped as line (line)}
+      <div class="line removed">
+        <span data-label={line.before}></span><span data-label=""></span><span class="sign" data-label="−"
+        ></span>
+        <LineText {line} />
+      </div>
+    {/each}
+  {/if}
 {/if}
 
 <style>
   .editor {
     padding: 6px 12px 4px;
     background: var(--added);
+  }
+  .dropped {
+    padding: 0 12px;
+    background: var(--removed);
   }
   p {
     font: 11.5px/22px var(--font);

@@ -1,5 +1,6 @@
 import { api } from '../api';
 import type { Action } from '../api/types.gen';
+import { t } from '../i18n/index.svelte';
 import { answerOf, type Answer } from './answer';
 import { draftOf, forget } from './draft.svelte';
 import { reviewFile } from './hunks';
@@ -16,8 +17,10 @@ export async function approve({ id, digest }: Action, { only, edits, comments }:
   return outcome;
 }
 
-export async function deny({ id }: Action, { comments }: Answer) {
-  await api.Deny({ id, reason: draftOf(id).note, comments });
+export async function deny({ id, patch }: Action, { comments }: Answer) {
+  // With no reason, the agent would be told not to try again.
+  const stale = patch?.stale?.length ? t('decision.stale.reason', { paths: patch.stale.join(', ') }) : '';
+  await api.Deny({ id, reason: draftOf(id).note || stale, comments });
   forget(id);
 }
 

@@ -70,3 +70,16 @@ export function placeOf(anchor: string, file: ReviewFile): { line: number; remov
   const hunk = file.hunks.find((hunk) => hunk.key === key);
   return hunk && { line: (side === 'old' ? hunk.old : hunk.new) + Number(offset), removed: side === 'old' };
 }
+
+/** The lines that a hunk keeps, and that an edit of its new side no longer has. */
+export function droppedBy(edited: string, hunk: ReviewHunk): Line[] {
+  const left = new Map<string, number>();
+  for (const line of edited ? edited.split('\n') : []) left.set(line, (left.get(line) ?? 0) + 1);
+  return hunk.lines.filter(({ kind, text }) => {
+    if (kind !== 'same') return false;
+    const line = text.replace(/␍$/, '');
+    const count = left.get(line) ?? 0;
+    left.set(line, count - 1);
+    return count <= 0;
+  });
+}

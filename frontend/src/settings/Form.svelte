@@ -6,15 +6,31 @@
   import Problem from '../ui/Problem.svelte';
   import { toasts } from '../ui/toasts.svelte';
 
-  let {
-    draft,
-    children,
-  }: { draft: Attempt & { changed: boolean; save(): Promise<boolean>; reset(): void }; children: Snippet } =
-    $props();
+  interface Edits {
+    changed: boolean;
+    busy: boolean;
+    save(): Promise<boolean>;
+    reset(): void;
+  }
+  interface Props {
+    draft: Attempt & Edits;
+    /** Edits that are kept outside the settings, and saved after them. */
+    also?: Edits;
+    children: Snippet;
+  }
+  let { draft, also, children }: Props = $props();
+
+  const edited = $derived([draft, also].flatMap((edits) => (edits?.changed ? edits : [])));
+  const busy = $derived(draft.busy || !!also?.busy);
+
+  function discard() {
+    for (const edits of edited) edits.reset();
+  }
 
   async function onsubmit(event: SubmitEvent) {
     event.preventDefault();
-    if (await draft.save()) toasts.say(t('saved'));
+    for (const edits of edited) if (!(await edits.save())) return;
+    toasts.say(t('saved'));
   }
 </script>
 
@@ -22,9 +38,9 @@
   {@render children()}
   {#if !draft.fault?.args?.field}<Problem fault={draft.fault} />{/if}
   <div class="row">
-    <button class="button primary" disabled={!draft.changed || draft.busy}>{t('save')}</button>
-    {#if draft.changed}
-      <button type="button" class="button" disabled={draft.busy} onclick={() => draft.reset()}>
+    <button class="button primary" disabled={edited.length === 0 || busy}>{t('save')}</button>
+    {#if edited.length > 0}
+      <button type="button" class="button" disabled={busy} onclick={discard}>
         {t('settings.discard')}
       </button>
       <span class="muted small">{t('settings.unsaved')}</span>

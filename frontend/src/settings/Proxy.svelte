@@ -27,17 +27,20 @@
   let password = $state('');
 
   async function store(value: string) {
-    if (await attempt.run(() => api.SetProxyPassword(value))) password = '';
+    const done = await attempt.run(() => api.SetProxyPassword(value));
+    if (done) password = '';
+    return done;
   }
-
-  function onsubmit(event: SubmitEvent) {
-    event.preventDefault();
-    void store(password);
-  }
+  const typed = $derived({
+    changed: signsIn && password !== '',
+    busy: attempt.busy,
+    save: () => store(password),
+    reset: () => (password = ''),
+  });
 </script>
 
 <p class="muted">{t('proxy.text')}</p>
-<Form {draft}>
+<Form {draft} also={typed}>
   <Choices label={t('section.proxy')} options={modes} bind:value={draft.values.proxy.mode} />
   {#if manual || draft.faultIn('proxy.url')}
     <TextField
@@ -49,9 +52,7 @@
     />
     <TextField label={t('proxy.user')} help={t('proxy.user.help')} bind:value={draft.values.proxy.user} />
   {/if}
-</Form>
-{#if signsIn}
-  <form {onsubmit}>
+  {#if signsIn}
     <TextField
       secret
       label={t('proxy.secret')}
@@ -60,7 +61,6 @@
       bind:value={password}
     >
       {#snippet buttons()}
-        <button class="button" disabled={!password || attempt.busy}>{t('proxy.secret.store')}</button>
         {#if source === 'keyring'}
           <button type="button" class="button danger" onclick={() => store('')}>
             {t('proxy.secret.remove')}
@@ -68,6 +68,6 @@
         {/if}
       {/snippet}
     </TextField>
-  </form>
-  {#if source === 'environment'}<Note>{t('proxy.secret.environment')}</Note>{/if}
-{/if}
+    {#if source === 'environment'}<Note>{t('proxy.secret.environment')}</Note>{/if}
+  {/if}
+</Form>

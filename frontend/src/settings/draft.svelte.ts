@@ -4,6 +4,7 @@ import { Attempt } from '../api/attempt.svelte';
 import type { SettingsSettings as Settings } from '../api/types.gen';
 import { bridge } from '../state/bridge.svelte';
 import { keep } from '../state/kept.svelte';
+import { rebase } from './rebase';
 
 /** Changes some settings, and keeps the rest as they are in their file. */
 export async function saveSettings(to: Partial<Settings>, from: Partial<Settings> = {}): Promise<Settings> {
@@ -24,8 +25,19 @@ class Draft<K extends keyof Settings> extends Attempt {
     this.reset();
   }
 
+  #ownOf(settings = bridge.settings) {
+    return Object.fromEntries(this.#keys.map((key) => [key, settings?.[key]]));
+  }
+
+  /** Takes in the settings that are now in force, and keeps the edits. */
+  follow(settings = bridge.settings) {
+    const { base, edited } = rebase(this.base, $state.snapshot(this.values), this.#ownOf(settings));
+    this.base = base as Partial<Settings>;
+    this.values = edited as Pick<Settings, K>;
+  }
+
   reset(settings = bridge.settings) {
-    const base = Object.fromEntries(this.#keys.map((key) => [key, settings?.[key]]));
+    const base = this.#ownOf(settings);
     this.base = base;
     this.values = structuredClone(base) as Pick<Settings, K>;
     this.fault = undefined;
@@ -49,7 +61,7 @@ class Draft<K extends keyof Settings> extends Attempt {
 
 const drafts: Record<string, unknown> = {};
 
-/** The draft of some settings. Edits outlast the calling component; without any, it follows what is in force. */
+/** The draft of some settings. Edits outlast the calling component; the other fields follow what is in force. */
 export function draftOf<K extends keyof Settings>(...keys: K[]): Draft<K> {
   const draft = (drafts[keys.join()] ??= keep(`settings.${keys.join()}`, new Draft(keys), [
     'base',
@@ -57,7 +69,7 @@ export function draftOf<K extends keyof Settings>(...keys: K[]): Draft<K> {
   ])) as Draft<K>;
   $effect.pre(() => {
     const { settings } = bridge;
-    untrack(() => draft.changed || draft.reset(settings));
+    untrack(() => (draft.changed ? draft.follow(settings) : draft.reset(settings)));
   });
   return draft;
 }

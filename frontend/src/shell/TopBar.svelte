@@ -36,6 +36,10 @@
       ({ owner_id }) => !bridge.grants.some(({ id, origin }) => id === owner_id && origin !== 'paired'),
     ),
   );
+  // Calling off a Continue that is not yet online costs nobody their access.
+  const paired = $derived(
+    bridge.connection?.public_url ? bridge.grants.filter(({ origin }) => origin === 'paired').length : 0,
+  );
   let asking = $state(false);
 </script>
 
@@ -66,6 +70,7 @@
       verb={t('disconnect')}
       question={t('disconnect.ask')}
       cancels={remoteWork}
+      cost={paired > 0 ? t('disconnect.cost', { n: paired }) : undefined}
       onend={api.Disconnect}
     />
   {:else if !stopped && (view.tab !== 'pending' || view.reviewing)}

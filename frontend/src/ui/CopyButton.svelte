@@ -7,12 +7,13 @@
   import CopyByHand from './CopyByHand.svelte';
   import Dialog from './Dialog.svelte';
 
-  let { text, label = t('copy') }: { text: string; label?: string } = $props();
+  let { text, label = t('copy'), oncopy }: { text: string; label?: string; oncopy?: () => void } = $props();
 
   let outcome = $state<'copied' | 'failed'>();
 
   async function copy() {
     outcome = (await platform.copy(text)) ? 'copied' : 'failed';
+    oncopy?.();
     setTimeout(() => outcome === 'copied' && (outcome = undefined), 2000);
   }
 </script>

@@ -1,7 +1,12 @@
 <script lang="ts">
   import CopyButton from './CopyButton.svelte';
 
-  let { label, value, shown = value }: { label: string; value: string; shown?: string } = $props();
+  let {
+    label,
+    value,
+    shown = value,
+    oncopy,
+  }: { label: string; value: string; shown?: string; oncopy?: () => void } = $props();
 </script>
 
 <div class="well row" role="group" aria-label={label}>
@@ -9,5 +14,5 @@
     <p class="caption">{label}</p>
     <p class="mono break">{shown}</p>
   </div>
-  <CopyButton text={value} />
+  <CopyButton text={value} {oncopy} />
 </div>

@@ -72,6 +72,20 @@ func TestContinueLetsTheSameAgentsBackAndNoMore(t *testing.T) {
 	}
 }
 
+func TestAContinuedAgentKeepsItsLastUseAndLearnsWhyItsPatchEnded(t *testing.T) {
+	h := hosttest.Start(t, nil)
+	agent := h.Pair("code")
+	id := agent.Call("write_file", hosttest.Args{"path": "a", "content": "a", "wait": 0}).ID
+	h.Restart()
+	carryOn(t, h, agent)
+	grants, err := h.Operator.Grants()
+	hosttest.Check(t, err)
+	if got, want := grants[len(grants)-1].LastUse, h.Events(ledger.ActionProposed)[1].Time; got != want {
+		t.Errorf("got it last used at %q, want %q", got, want)
+	}
+	wantText(t, agent.Call("wait_for", hosttest.Args{"id": id}), "ArenaBridge was closed", "Send it again")
+}
+
 func TestAnEndOnPurposeIsFinal(t *testing.T) {
 	stop := func(h *hosttest.Host) error { return errors.Join(h.Operator.Stop(), h.Operator.Resume()) }
 	for name, end := range map[string]func(*hosttest.Host) error{

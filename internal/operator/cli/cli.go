@@ -94,6 +94,9 @@ var errReported = errors.New("reported")
 
 // Run runs one command, and returns the exit status.
 func (app App) Run(ctx context.Context, args []string) int {
+	if len(args) > 0 && args[0] == "--version" { // as most programs spell it
+		args = slices.Concat([]string{"version"}, args[1:])
+	}
 	// Wrong usage must be JSON too, so this is known before parsing.
 	flags := args
 	if end := slices.Index(args, "--"); end >= 0 {

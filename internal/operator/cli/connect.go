@@ -56,8 +56,8 @@ func (c connectCmd) Validate() error {
 }
 
 func (c connectCmd) Run(e *env) error {
-	if c.Confirm && !e.json && c.Via != string(bridge.ViaExternal) {
-		_, _ = fmt.Fprintln(e.Stderr, "Opening the tunnel. A new address takes about half a minute to become safe to use.")
+	if !e.json {
+		c.announce(e)
 	}
 	request := operator.ConnectRequest{
 		PairRequest: c.Terms.request(c.Tier), Readmit: c.Continue, Confirm: c.Confirm, Via: c.Via, PublicURL: c.PublicURL,
@@ -67,6 +67,20 @@ func (c connectCmd) Run(e *env) error {
 		return e.done(admin.NewClient(context.WithoutCancel(e.ctx), e.Host.StateDir).Disconnect(), "Not connected.")
 	}
 	return err
+}
+
+// announce says what connecting is about to do, unless it will be refused.
+func (c connectCmd) announce(e *env) {
+	status, err := e.bridge.Status()
+	if state := status.Connection.State; err != nil || status.Stopped || state != bridge.Off && state != bridge.Failed {
+		return
+	}
+	if status.Absent > 0 && !c.Continue {
+		_, _ = fmt.Fprintf(e.Stderr, "Connecting afresh ends for good the access of the agents that were paired before (%d). To keep them, add --continue.\n", status.Absent)
+	}
+	if c.Confirm && c.Via != string(bridge.ViaExternal) {
+		_, _ = fmt.Fprintln(e.Stderr, "Opening the tunnel. A new address takes about half a minute to become safe to use.")
+	}
 }
 
 func invitationText(i operator.Invitation) string {

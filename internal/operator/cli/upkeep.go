@@ -20,7 +20,7 @@ func (statusCmd) Run(e *env) error {
 		}
 		pairs := []string{
 			"Folder", workspace, "Connection", words(" ", string(connection.State), string(connection.Step), connection.PublicURL),
-			"Grants", fmt.Sprint(s.Grants), "Pending", fmt.Sprint(s.Pending), "Running", fmt.Sprint(s.Running),
+			"Listener", connection.ListenURL, "Grants", fmt.Sprint(s.Grants), "Pending", fmt.Sprint(s.Pending), "Running", fmt.Sprint(s.Running),
 			"Unattended", unattendedText(s.Unattended), "Local MCP", s.MCP, "API", s.API, "State", s.StateDir,
 		}
 		if s.Stopped {

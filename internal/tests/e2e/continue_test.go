@@ -74,6 +74,37 @@ func (c *connector) expectHealth(want string) {
 	}
 }
 
+// killAndServe kills a bridge, and opens its successor's console in the same browser.
+func (m *machine) killAndServe(bridge *process, workspace string, p *page) (*process, *page) {
+	check(m.t, bridge.cmd.Process.Kill())
+	bridge.exitCode()
+	bridge, link := m.serve(workspace)
+	p.call("Page.navigate", object{"url": link}, nil)
+	p.until(`location.port === ` + toJSON(regexp.MustCompile(`:(\d+)/`).FindStringSubmatch(link)[1]))
+	p = newPage(p.devtools, p.screen)
+	p.loadAxe()
+	return bridge, p
+}
+
+func TestACommandThatACrashCutShortIsNamedUntilItsAgentIsBack(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.useEdge()
+	project := m.copyPackage("encoding/csv")
+	bridge, link := m.serve(project.root)
+	p := m.openBrowser(link)
+	p.pair(m.run(binary, "connect", "--tier", "exec", "--commands", "open", "--confirm")).propose("run_command", object{"command": "sleep 600"})
+	p.see("sleep 600")
+	bridge, p = m.killAndServe(bridge, project.root, p)
+	p.see("ended unexpectedly while this ran", "sleep 600")
+	m.run(binary, "connect", "--continue", "--confirm")
+
+	_, p = m.killAndServe(bridge, project.root, p)
+	p.see("Pick up where you left off")
+	p.await(`probe.call("Events", {}).then(() => probe.call("Events", {})).then(() => probe.call("Events", {})).then(probe.frame)`, nil) // as many calls as the page makes
+	p.seeNo("ended unexpectedly")
+}
+
 func TestAgentsCarryOnAfterAKillWithOneClick(t *testing.T) {
 	m := newMachine(t)
 	token, address := m.useEdge().NamedTunnel()
@@ -81,15 +112,7 @@ func TestAgentsCarryOnAfterAKillWithOneClick(t *testing.T) {
 	project := m.copyPackage("encoding/csv")
 	bridge, link := m.serve(project.root)
 	p := m.openBrowser(link)
-	killAndReopen := func() {
-		check(t, bridge.cmd.Process.Kill())
-		bridge.exitCode()
-		bridge, link = m.serve(project.root)
-		p.call("Page.navigate", object{"url": link}, nil)
-		p.until(`location.port === ` + toJSON(regexp.MustCompile(`:(\d+)/`).FindStringSubmatch(link)[1]))
-		p = newPage(p.devtools, p.screen)
-		p.loadAxe()
-	}
+	killAndReopen := func() { bridge, p = m.killAndServe(bridge, project.root, p) }
 
 	t.Log("with a named tunnel, neither client.py nor a connector has anything to do")
 	a := p.pair(m.run(binary, "connect", "--tier", "code", "--via", "named", "--public-url", address, "--confirm"))
@@ -121,6 +144,9 @@ func TestAgentsCarryOnAfterAKillWithOneClick(t *testing.T) {
 	// A browser lets a page copy only for a few seconds after a click, and a tunnel may take longer.
 	p.call("Browser.grantPermissions", object{"permissions": []string{"clipboardReadWrite", "clipboardSanitizedWrite"}}, nil)
 	p.see("You will paste it one line")
+	if said, err := m.command(binary, "connect", "--tier", "ask").CombinedOutput(); err == nil || !strings.Contains(string(said), "To keep them, add --continue") {
+		t.Errorf("connecting afresh from the command line: got %q and %v, want a warning and no connection", said, err)
+	}
 	p.seeNo("Go SDK")
 	p.click("Continue")
 	p.see("This line is on your clipboard")
@@ -145,6 +171,10 @@ func TestAgentsCarryOnAfterAKillWithOneClick(t *testing.T) {
 	p.fill("User name", "me")
 	p.click("Save")
 	p.seeNo("keeps no secret")
-	p.see("Keep password")
+	p.seeNo("Not saved")
+	p.fill("Password", "hunter2")
+	p.click("Save")
+	p.until(`document.querySelector("[type=password][aria-invalid=true]")`) // this machine has no keyring, and nothing says that it was saved
+	p.see("Not saved")
 	p.look("proxy")
 }

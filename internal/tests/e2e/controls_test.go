@@ -145,7 +145,10 @@ func TestFoldersAndTheConnectionDoWhatTheyShow(t *testing.T) {
 	edge.SetDown(false)
 	p.see("Online")
 
-	t.Log("Disconnect says what it would cancel")
+	t.Log("Disconnect says what it would cost, and what it would cancel")
+	p.click("Disconnect")
+	p.see("1 agent loses its access for good")
+	p.press("Escape")
 	agent.propose("write_file", object{"path": "a.txt", "content": "a\n"})
 	p.see("Pending 1")
 	p.click("Disconnect")
@@ -154,7 +157,7 @@ func TestFoldersAndTheConnectionDoWhatTheyShow(t *testing.T) {
 	p.press("Escape")
 	p.click("Grants")
 	p.click("Revoke")
-	p.see("Revoke its access and end its work?", "1 waiting request is cancelled")
+	p.see("Revoke Agent with client.py #", "and end its work?", "1 waiting request is cancelled")
 	p.press("Escape")
 
 	t.Log("the top bar doesn't stay Online when the bridge has died")

@@ -122,7 +122,7 @@ func (s *scene) addModel() upstream {
 
 func (s *scene) driveModel(u upstream) {
 	s.t.Log("a model works on a task, and its patch waits like any other")
-	s.click("Disconnect")
+	s.confirm("Disconnect", "Disconnect")
 	s.click("Tasks")
 	s.click("New task")
 	s.fill("What should be done?", "Document the shop")

@@ -60,10 +60,10 @@ func TestTheRecordIsTrue(t *testing.T) {
 	s.see("Read example_test.go 1 refused", "Read, refused gone.txt")
 	s.look("timeline-refusals")
 	s.click("Files seen")
-	s.see("This agent has seen 3 files")
+	s.see("this agent has seen 3 files")
 	s.until(`!/\.env|missing|gone|new\.txt|alias/.test(document.querySelector("main [role=listbox]").innerText)`)
 	s.reloadPage()
-	s.see("This agent has seen 3 files")
+	s.see("this agent has seen 3 files")
 
 	t.Log("raw events and their export keep to this folder, unless all are asked for")
 	s.click("Raw events")

@@ -63,6 +63,55 @@ func (p *page) lookAt720(name string) {
 	p.look(name)
 }
 
+func TestAReviewShowsWhatWillBeWrittenAndTakesNearMisses(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	agent := s.localAgent()
+	s.project.write("a.txt", numberedLines(9))
+	id := proposeEdits(agent, "Spell out a number", "a.txt", "line 5.", "five")
+	s.see("Spell out a number")
+
+	t.Log("a click on a line's number opens its comment")
+	s.until(`probe.locate("Comment on line 5")`)
+	var at [2]int
+	s.eval(`{ const box = document.querySelector(".line.added").getBoundingClientRect(); [Math.round(box.x + 8), Math.round(box.y + 10)] }`, &at)
+	s.clickAt(at[0], at[1])
+	s.until(`document.activeElement.matches("textarea:placeholder-shown")`)
+
+	t.Log("the lines round a hunk turn red when an edit of it drops them")
+	s.click("Edit hunk 1 of a.txt")
+	s.fill("Text of hunk 1 of a.txt", "FIVE")
+	s.see("also removes or changes these 6 lines")
+	s.until(`[...document.querySelectorAll(".line.removed")].map((line) => line.textContent.match(/\d/)).join("") === "5234678"`)
+	s.look("review-dropped")
+	s.click("Approve")
+	agent.Outcome(id)
+	s.project.mustHold("a.txt", "line 1.\nFIVE\nline 9.\n")
+
+	t.Log("denying a patch that no longer fits asks for it again")
+	id = proposeEdits(agent, "Spell out another", "a.txt", "line 9.", "nine")
+	s.see("Spell out another")
+	s.project.write("a.txt", "mine\n")
+	s.see("It no longer fits")
+	s.click("Deny")
+	mustTell(t, agent.Outcome(id).Text, "a.txt changed meanwhile", "propose the patch anew")
+
+	t.Log("a file in GBK is read in that, in every diff, once it has been picked")
+	s.project.write("gbk.txt", "\xc4\xe3\xba\xc3\n")
+	id = agent.Call("edit_files", hosttest.Args{"edits": []hosttest.Args{{"path": "gbk.txt", "old_string": "你好", "new_string": "说明"}}, "encoding": "gbk", "wait": 0}).ID
+	s.see("说明")
+	s.click("Approve")
+	agent.Outcome(id)
+	s.click("Changes")
+	s.see(`\xC4\xE3`)
+	s.look("changes-escaped")
+	s.choose("Encoding", "GB18030")
+	s.see("你好", "说明")
+	s.look("changes-gbk")
+	s.click("Undo the changes to gbk.txt")
+	s.until(`document.querySelector("dialog[open]")?.innerText.includes("你好")`)
+}
+
 func TestAnsweringInPart(t *testing.T) {
 	t.Parallel()
 	s := newScene(t)

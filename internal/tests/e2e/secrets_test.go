@@ -28,6 +28,9 @@ func TestTheOperatorSeesTheMaskAtWork(t *testing.T) {
 	s.see("Read config.py 3 secrets hidden")
 	s.look("secrets-activity")
 
+	s.click("Settings")
+	s.click("Protected files")
+	s.fill("Secret", "not-yet-saved")
 	s.click("config.py")
 	s.see("the 3 secrets marked in this file")
 	s.until(`[...document.querySelectorAll(".secret")].map((mark) => mark.textContent).join("").startsWith(` + toJSON(token+password) + `)`)
@@ -41,5 +44,6 @@ func TestTheOperatorSeesTheMaskAtWork(t *testing.T) {
 	agent.expect(0, token, "read", "config.py")
 	s.click("Change in Settings")
 	s.see("False alarms")
+	s.until(`[...document.querySelectorAll("main textarea")].map(({ value }) => value).join().match(/^not-yet-saved,,.*config\.py,\d{12}$/)`)
 	s.look("secrets-settings")
 }

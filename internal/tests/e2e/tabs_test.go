@@ -47,7 +47,7 @@ func TestTabs(t *testing.T) {
 	s.look("activity-patch")
 	s.click("Back to the timeline")
 	s.click("Files seen")
-	s.see("This agent has seen 2 files", "writer.go") // which it changed, and was never shown
+	s.see("this agent has seen 2 files", "writer.go") // which it changed, and was never shown
 	s.look("seen")
 	s.click("Timeline")
 	s.click("Undo all")

@@ -34,6 +34,11 @@ export default {
     'Changed on disk since this was proposed: {paths}.',
     '补丁提出之后，这些文件在磁盘上已被改动：{paths}。',
   ],
+  'decision.stale.reason': [
+    '{paths} changed meanwhile. Read it again, and propose the patch anew.',
+    '{paths} 已被改动。请重新读取，再重新提交补丁。',
+  ],
+  'diff.pickEncoding': ['Not UTF-8: pick its encoding', '不是 UTF-8：请选择编码'],
   'decision.stale.next': [
     'It no longer fits. Take that change back, or deny it and the agent can propose it again.',
     '补丁已无法套用。可以撤回那次改动，或拒绝补丁让智能体重新提交。',
@@ -87,8 +92,8 @@ export default {
 
   'patch.files': ['{n} file|{n} files', '{n} 个文件'],
   'patch.sensitive': [
-    'This touches a sensitive file: one that other programs run or obey. Read it with care.',
-    '此补丁涉及敏感文件，即会被其他程序执行或遵从的文件。请仔细审阅。',
+    'This touches a sensitive file: one that other programs run or obey, or that you listed. Read it with care.',
+    '此补丁涉及敏感文件（其他程序会执行或遵从的文件，或你列为敏感的文件）。请仔细审阅。',
   ],
   'patch.hidden': [
     'This adds characters that are normally invisible. They are marked in red.',

@@ -4,7 +4,7 @@ export default {
   'tab.changes': ['Changes', '改动'],
   'changes.whose': ['Whose changes', '谁的改动'],
   'changes.all': ['All agents, since this work began', '所有智能体，自本次工作开始以来'],
-  'changes.committed': ['Nothing left to commit', '没有待提交的改动'],
+  'changes.committed': ['These are committed', '这些改动已提交'],
   giveBack: ['It’s mine: put it back', '是我写的，放回原处'],
   'giveBack.done': ['{path} is back in its place.', '{path} 已放回原处。'],
   'changes.undoFile': ['Undo the changes to {path}', '撤销对 {path} 的改动'],

@@ -8,7 +8,7 @@ export default {
     'These agents were paired with this folder. Continue opens the tunnel and lets them back in as they were. Until then, none of them can get in.',
     '这些智能体曾与此文件夹配对。点击“继续”会打开隧道，并让它们以原有权限回来。在此之前，它们都进不来。',
   ],
-  'continue.since': ['Still connected at {time}', '{time} 时仍在连接'],
+  'continue.since': ['Still connected at {time}', '截至 {time} 仍在连接'],
   'continue.same': ['It needs no new prompt', '无需新的提示词'],
   'continue.moves': ['You will paste it one line', '你只需粘贴一行给它'],
   'continue.connector': [
@@ -54,6 +54,7 @@ export default {
   'successor.start': ['Hand over…', '交接…'],
 
   'section.proxy': ['Proxy', '代理'],
+  'tunnel.open': ['Tunnel settings', '隧道设置'],
   'proxy.open': ['Proxy settings', '代理设置'],
   'proxy.text': [
     'The way to Cloudflare, to models and to remote MCP servers, from their next connection on. This computer itself is always reached directly.',
@@ -78,7 +79,6 @@ export default {
   'proxy.secret': ['Password', '密码'],
   'proxy.secret.help': ['It is kept in the system’s keyring.', '密码保存在系统密钥环中。'],
   'proxy.secret.kept': ['One is in the system’s keyring.', '系统密钥环中已保存密码。'],
-  'proxy.secret.store': ['Keep password', '保存密码'],
   'proxy.secret.remove': ['Remove password', '删除密码'],
   'proxy.secret.environment': [
     'ARENABRIDGE_PROXY_PASSWORD is set, and is used instead.',

@@ -5,22 +5,26 @@ export default {
   'link.lost': ['Not answering', '没有响应'],
   'folder.already': ['That folder is open already.', '该文件夹已经打开。'],
   'disconnect.ask': ['Disconnect and end the agents’ work?', '断开连接并结束智能体的工作？'],
-  'revoke.ask': ['Revoke its access and end its work?', '吊销它的访问权并结束它的工作？'],
+  'disconnect.cost': [
+    '{n} agent loses its access for good, and must pair again. To pause, close the window instead.|{n} agents lose their access for good, and must pair again. To pause, close the window instead.',
+    '{n} 个智能体将永久失去访问权，必须重新配对。只想暂停的话，请直接关闭窗口。',
+  ],
+  'revoke.ask': ['Revoke {name} and end its work?', '吊销 {name} 并结束它的工作？'],
   'revoke.all.ask': ['Revoke all access and end all work?', '吊销全部访问权并结束所有工作？'],
   'settings.localTier.cancels': [
     'Saving this ends what local clients have under way.',
     '保存后，本机客户端进行中的工作将被结束。',
   ],
   'invitation.ready': ['The prompt is ready.', '提示词已就绪。'],
-  'covers.protects': ['Protects {n} file here|Protects {n} files here', '在此保护 {n} 个文件'],
+  'covers.protects': ['Protects {n} file here|Protects {n} files here', '保护此文件夹中的 {n} 个文件'],
   'covers.frees': [
     'Exempts {n} protected file here|Exempts {n} protected files here',
-    '在此放行 {n} 个受保护的文件',
+    '放行此文件夹中 {n} 个受保护的文件',
   ],
-  'covers.none': ['Protects no file here', '在此未保护任何文件'],
+  'covers.none': ['Protects no file here', '此文件夹中没有匹配的文件'],
   'covers.freesNone': [
     'Exempts no protected file here, but may lift masks',
-    '在此未放行受保护的文件，但可能去掉掩码',
+    '此文件夹中没有受保护的文件与它匹配；匹配的普通文件将不加掩码',
   ],
   'covers.atLeast': ['{n} file so far|{n} files so far', '至少 {n} 个文件'],
 

@@ -28,6 +28,10 @@ export default {
   'review.edited': ['Edited by you', '你已编辑'],
   'review.revert': ['Back to the agent’s text', '恢复智能体的版本'],
   'review.editor': ['Text of hunk {n} of {path}', '{path} 第 {n} 处改动的内容'],
+  'review.editor.drops': [
+    'Your edit also removes or changes this line of the file:|Your edit also removes or changes these {n} lines of the file:',
+    '你的修改还会删除或改动文件中的这 {n} 行：',
+  ],
   'review.editor.help': [
     'This text is what will be written. Tab indents, and Esc leaves the field.',
     '写入的就是这里的内容。Tab 缩进，Esc 离开输入框。',

@@ -36,7 +36,10 @@ export default {
     'When local clients gain a tool, what they have under way goes on, but they leave unattended mode.',
     '本机客户端获得新工具时，它们未完成的操作会继续，但会退出无人值守模式。',
   ],
-  'servers.name.help': ['Agents see its tools as NAME__TOOL.', '智能体看到的工具名为“名称__工具”。'],
+  'servers.name.help': [
+    'Use English letters and digits. Agents see its tools as NAME__TOOL.',
+    '请使用英文字母和数字。智能体看到的工具名为“名称__工具”。',
+  ],
   'servers.stdio': ['A program (stdio)', '程序（stdio）'],
   'servers.stdio.help': [
     'It is not sandboxed: it can do all that you can. Add only what you trust.',

@@ -62,7 +62,7 @@ export default {
   'folder.dialog': ['Choose a project folder', '选择项目文件夹'],
   'folder.path': [
     'Its full path, on the computer that runs ArenaBridge',
-    '它在运行 ArenaBridge 的电脑上的完整路径',
+    '完整路径（以运行 ArenaBridge 的电脑为准）',
   ],
   'folder.switch': ['Switch folder', '切换文件夹'],
   'folder.switch.ask': ['Switch folders and end the work here?', '切换文件夹并结束这里的工作？'],

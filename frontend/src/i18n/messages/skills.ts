@@ -48,7 +48,7 @@ export default {
   'skills.source': ['Folder or zip', '文件夹或 zip'],
   'skills.source.help': [
     'Its full path on the computer that runs ArenaBridge. You see what it holds before anything is copied.',
-    '它在运行 ArenaBridge 的电脑上的完整路径。复制之前会先显示其内容。',
+    '完整路径（以运行 ArenaBridge 的电脑为准）。复制之前会先显示其内容。',
   ],
   'skills.choose': ['It holds {n} skills. Choose one to see it.', '其中有 {n} 个技能，请选择一个查看。'],
   'skills.installed': ['Installed.', '已安装。'],

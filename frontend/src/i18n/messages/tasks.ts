@@ -42,7 +42,7 @@ export default {
     'Call the next_task tool, do the task, and answer with finish_task. Repeat until there is none.',
     '调用 next_task 工具领取任务，完成后用 finish_task 答复。重复此过程，直到没有任务为止。',
   ],
-  'tasks.nudge.copy': ['Copy what to say', '复制提示语'],
+  'tasks.nudge.copy': ['Copy what to say', '复制要说的话'],
   'tasks.anyone': ['Any agent', '任一智能体'],
   'tasks.activity': ['See its work', '查看活动'],
   'tasks.cancel': ['Cancel task', '取消任务'],
