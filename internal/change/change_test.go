@@ -157,3 +157,11 @@ func TestLinksFoldersAndHugeFilesAreShown(t *testing.T) {
 		t.Errorf("got %q, want the link's target and the size", text)
 	}
 }
+
+func TestADiffSaysWhenItsEscapesAreAllBytes(t *testing.T) {
+	for after, want := range map[string]bool{"你好\n": false, "\xc4\xe3\n": true, "\xc4\xe3 \"\\xD6\"\n": false} {
+		if diffs, err := (tree{"a": "a\n"}).to(tree{"a": after}).Diffs(); err != nil || diffs[0].Escaped != want {
+			t.Errorf("%q: got %+v and %v, want Escaped %t", after, diffs, err, want)
+		}
+	}
+}

@@ -47,7 +47,7 @@ type Diff struct {
 	Hunks []Hunk `json:"hunks,omitempty"`
 	// MovedHunks are the edits to a moved file, when Hunks tell what it overwrites.
 	MovedHunks []Hunk `json:"moved_hunks,omitempty"`
-	// Escaped says that a side is not valid UTF-8, so the lines spell out bytes, as in \xD6.
+	// Escaped says that a side is not valid UTF-8, and that whatever reads as \xD6 does in the lines is one spelled-out byte.
 	Escaped bool `json:"escaped,omitzero"`
 	// Sizes is set when the hunks leave out content that is binary or too large.
 	Sizes *Sizes `json:"sizes,omitzero"`
@@ -151,7 +151,7 @@ func (s Style) Compare(f File) (Diff, error) {
 		d.Sizes = sizes
 	}
 	old, fresh := decode(oldData, named), decode(newData, named)
-	d.Escaped = !d.Binary && (old.escaped || fresh.escaped)
+	d.Escaped = !d.Binary && (old.escaped || fresh.escaped) && !likeABadByte.Match(oldData) && !likeABadByte.Match(newData)
 	texts := Texts{old.display(fresh), fresh.display(old)}
 	if linesApart(texts.Before, texts.After) > MaxLines {
 		if s.Authored {

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -80,6 +81,9 @@ func allCRLF(text string) bool {
 	pairs := strings.Count(text, "\r\n")
 	return pairs == strings.Count(text, "\n") && pairs == strings.Count(text, "\r")
 }
+
+// likeABadByte matches text that can't be told from what escapeBadBytes gives.
+var likeABadByte = regexp.MustCompile(`\\x[89A-F][0-9A-F]`)
 
 func escapeBadBytes(raw []byte) string {
 	const digits = "0123456789ABCDEF"

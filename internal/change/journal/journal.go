@@ -147,6 +147,9 @@ func (j *Journal) Apply(id string, set change.Set, label Label) error {
 	}
 	t := newTransfer(j.files, r)
 	pending, err := t.check()
+	if err == nil {
+		err = t.checkWriters(pending)
+	}
 	if err != nil {
 		return err
 	}

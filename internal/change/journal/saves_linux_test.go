@@ -12,18 +12,41 @@ import (
 )
 
 func TestAFileThatIsOpenForWritingStaysInPlace(t *testing.T) {
-	for name, end := range map[string]tree{"replaced": {"a": "2", "b": "2"}, "deleted": {}} {
+	for name, c := range map[string]struct {
+		end      tree
+		openedAt string // the step, if it isn't open from the start
+	}{
+		"open already":             {tree{"a": "2", "b": "2"}, ""},
+		"opened as it is replaced": {tree{"a": "2", "b": "2"}, "rename"},
+		"opened as it is deleted":  {tree{}, "take"},
+	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, tree{"a": "1", "b": "1"})
-			writer, err := os.OpenFile(r.path("b"), os.O_WRONLY|os.O_APPEND, 0)
-			must(t, err)
-			r.refused(r.Apply("p", r.writesTo(end)), errOpenForWriting, "b")
-			_, err = writer.WriteString(" and mine")
+			var writer *os.File
+			open := func() (err error) {
+				writer, err = os.OpenFile(r.path("b"), os.O_WRONLY|os.O_APPEND, 0)
+				return err
+			}
+			if c.openedAt == "" {
+				must(t, open())
+			}
+			swapped := false
+			r.interpose(func(step, name string) error {
+				if swapped = swapped || step == "rename"; step == c.openedAt && name == "b" && writer == nil {
+					return open()
+				}
+				return nil
+			})
+			r.refused(r.Apply("p", r.writesTo(c.end)), errOpenForWriting, "b")
+			if swapped && c.openedAt == "" {
+				t.Error("got files swapped and put back, want none touched")
+			}
+			_, err := writer.WriteString(" and mine")
 			must(t, errors.Join(err, writer.Close()))
 			r.expect(tree{"a": "1", "b": "1 and mine"})
 
-			must(t, r.Apply("again", r.writesTo(end)))
-			r.expect(end)
+			must(t, r.Apply("again", r.writesTo(c.end)))
+			r.expect(c.end)
 		})
 	}
 }

@@ -213,6 +213,17 @@ func (t transfer) exchange(i int) error {
 	return writeError(f.Path, t.files.Rename(spare, swap))
 }
 
+// checkWriters refuses a file that is open for writing before any is swapped. To
+// find it only half-way would leave the others in place while it is waited for.
+func (t transfer) checkWriters(indexes []int) error {
+	for _, i := range indexes {
+		if f := t.set[i]; f.Before.Kind == change.Regular && !t.files.AwaitWriters(f.Path) {
+			return errOpenForWriting.With("path", workspace.Spell(f.Path))
+		}
+	}
+	return nil
+}
+
 // checkDisplaced looks at what has just been moved from f's path to a name. If that
 // must go back, since it is not the expected file or may yet change, refusal says why.
 func (t transfer) checkDisplaced(f change.File, name string, expected change.Version) (refusal, err error) {

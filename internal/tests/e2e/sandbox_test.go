@@ -24,7 +24,7 @@ func TestASandboxedCommandsChangesAndServer(t *testing.T) {
 	s.see("Changed while it ran", "Formatted", "1 change can’t be undone", "build/ changed while it ran", "taken back and proposed as a patch")
 	s.look("command-diff")
 	s.dress("zh", "light", fullWidth, fullHeight)
-	s.see("运行期间的改动", "撤销不会恢复它", "改为补丁等待你审批")
+	s.see("运行期间的改动", "撤销不会恢复它", "改为补丁等待你批准")
 	s.dress("en", "light", fullWidth, fullHeight)
 
 	t.Log("a server in the sandbox opens with one click, and the page says what that means")

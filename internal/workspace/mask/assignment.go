@@ -31,8 +31,7 @@ const wrappers = `\[\]byte|Some|SecretStr|String::from|Field|(?:new |aws\.|pulum
 
 var (
 	quoteOpening = regexp.MustCompile(`^(?:\r?\n[ \t]*)?(?:(?:` + wrappers + `)?\((?:default=)?|[bruLN@])?("""|'{3}|\\?["'\x60])`)
-	// What stands before a value and is no part of it.
-	lead = regexp.MustCompile(`^(?:(?i:bearer|basic|token) +|[（“「])`)
+	scheme       = regexp.MustCompile(`^(?i:bearer|basic|token) +`)
 	// What code assigns: a call, an index, a member, a name that itself speaks of a secret, or the next option.
 	expression   = regexp.MustCompile(`(?i)^[!&*@$-]*[a-z_][\w$]*([(\[{<]|::|->|[?!]?\.[a-z_(#])|^[!&*]*\w*(pass|pwd|secret|token|key|int|utf|sha|md|base|arg|param|var|str|byte)[a-z_]*\d{0,3}[a-z_]*[!?)\]}]*$|^[(\[{\\]|^--[a-z-]+=`)
 	notCode      = regexp.MustCompile(`^(\d+|[a-z]+(-[a-z]+){2,})$`) // a PIN or a phrase, which YAML needs no quotes for
@@ -104,7 +103,7 @@ func valueAfter(text []byte, start, end int, means meaning, kind syntax) (Span, 
 	} else if spaced && !strings.HasPrefix(name, "--") && name != "requirepass" && !setsVariable.Match(before) {
 		means = token // it may be prose
 	}
-	skipped := len(lead.Find(rest[:min(len(rest), 16)]))
+	skipped := len(scheme.Find(rest[:min(len(rest), 16)]))
 	if !quoted {
 		ends := inLine
 		if startsLine(text, start) && between[0] != '>' && !inElement {
@@ -113,9 +112,6 @@ func valueAfter(text []byte, start, end int, means meaning, kind syntax) (Span, 
 			ends = inSetting
 		}
 		length = skipped + bareLength(rest[skipped:], ends)
-		if stop := bytes.IndexAny(rest[skipped:length], chineseStops); stop >= 0 && (is(name[0], foreign) || bytes.Contains(between, []byte("："))) {
-			length = skipped + stop
-		}
 	}
 	if length <= skipped {
 		return Span{}, false
@@ -128,7 +124,11 @@ func valueAfter(text []byte, start, end int, means meaning, kind syntax) (Span, 
 	// In NAME=value, a value is text although it has no quotes.
 	literal := quoted || between[0] == '>' || string(between) == "=" && name == strings.ToUpper(name) || !spaced && notCode.MatchString(value) ||
 		kind == settings && !spaced && chosenWord(value, means) && startsLine(text, start)
-	return Span{Start: from + skipped, End: from + length}, credible(value, means, literal)
+	found := Span{Start: from + skipped, End: from + length}
+	if !quoted && (is(name[0], foreign) || bytes.Contains(between, []byte("："))) {
+		return withinSentence(text, found, means, literal)
+	}
+	return found, credible(value, means, literal)
 }
 
 // quotedLength returns how far text goes before a closing quote, or else before the end of its line.
@@ -148,8 +148,6 @@ const (
 	whitespace = " \t\r\n\x00\x1b"        // if it has its line to itself, it may hold any sign
 	inSetting  = whitespace + "\"'`,;<\\" // a variable's, or a connection string's
 	inLine     = inSetting + "&"
-	// In a Chinese sentence, no space comes before these or after them.
-	chineseStops = "，。；、（）“”「」"
 )
 
 // bareLength returns the length of a value without quotes.

@@ -12,13 +12,15 @@ var (
 	insertHead = regexp.MustCompile(`^\(([\w\s,"\x60\[\]]+)\)\s*(?i:values?)\s*\(`)
 	// insertValue matches one value of a row, and the sign after it. Its groups are the text in its quotes, and that sign.
 	insertValue = regexp.MustCompile(`^\s*(?:N?'((?:[^'\\]|''|\\.)*)'|(?:[^'(),]|\([^()]*\))*)\s*([,)])`)
-	nextRow     = regexp.MustCompile(`^\s*,\s*\(`)
+	// spliced matches a value that code puts into a statement, as in '".$password."'.
+	spliced = regexp.MustCompile(`^".*"$|^\$\w+(?:\[|->)`)
+	nextRow = regexp.MustCompile(`^\s*,\s*\(`)
 )
 
 // followInsert finds the secrets in the rows of an SQL INSERT, if the name that ends at an offset is one of its columns.
 func (s *scanning) followInsert(nameEnd int) {
-	after := bytes.TrimLeft(s.text[nameEnd:min(nameEnd+maxName, len(s.text))], "\"`] \r\n")
-	if nameEnd < s.tableEnd || len(after) == 0 || after[0] != ',' && after[0] != ')' {
+	_, after, _ := bytes.Cut(s.text[nameEnd:min(nameEnd+maxHeading, len(s.text))], []byte(")"))
+	if nameEnd < s.tableEnd || !hasPrefixFold(bytes.TrimSpace(after), "value") {
 		return
 	}
 	from := max(nameEnd-maxHeading, 0)
@@ -45,7 +47,7 @@ func (s *scanning) followInsert(nameEnd int) {
 			break
 		}
 		if value := (Span{Start: at + place[2], End: at + place[3]}); place[2] >= 0 && columns[column] != nothing &&
-			credible(string(s.text[value.Start:value.End]), columns[column], true) {
+			credible(string(s.text[value.Start:value.End]), columns[column], true) && !spliced.Match(s.text[value.Start:value.End]) {
 			s.found = append(s.found, value)
 		}
 		if at += place[1]; s.text[at-1] == ')' {

@@ -39,7 +39,7 @@ func (k *Known) Add(values ...string) {
 	for _, value := range values {
 		for line := range strings.Lines(value) {
 			line = strings.TrimSpace(line)
-			if line = line[len(lead.FindString(line)):]; !ordinary(line) && !strings.HasPrefix(line, "-----") {
+			if line = line[len(scheme.FindString(line)):]; !ordinary(line) && !strings.HasPrefix(line, "-----") {
 				k.addSpellings(knownValue{text: line})
 			}
 		}

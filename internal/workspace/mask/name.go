@@ -23,7 +23,7 @@ var (
 	keyKinds = strings.Fields(`api access secret private app license licence signing encryption encrypt master account auth service subscription
 		client admin jwt aes hmac sign mch`)
 	// What a password opens. It may be joined to a short word for one, as in dbpass, or follow the word, as in PASSWORD_DB.
-	services = strings.Fields(`db sql mysql pg mongo redis ldap smtp ftp ssh wifi proxy`)
+	services = strings.Fields(`db sql mysql pg mongo redis ldap smtp ftp ssh wifi`)
 	// What else may be joined to such a short word.
 	owners    = strings.Fields(`user root admin login mail email bind`)
 	openKinds = strings.Fields(`public pub publishable site cache storage primary foreign sort partition page next csrf cancel`)

@@ -40,6 +40,9 @@ func scan(text []byte, kind syntax, ended func() error) ([]Span, error) {
 	run := 0        // how many of them could be part of a key
 	for i, b := range text {
 		if last = last<<8 | uint32(folded[b]); clues[uint16(last)] && i >= s.seen {
+			if err := s.giveUp(ended); err != nil {
+				return nil, err
+			}
 			s.follow(i, last)
 		}
 		if is(b, keyByte) {
@@ -55,7 +58,7 @@ func scan(text []byte, kind syntax, ended func() error) ([]Span, error) {
 		s.consider(len(text)-run, len(text))
 	}
 	for _, stretch := range s.stretches {
-		if err := ended(); err != nil && len(text) > 2*Margin { // a short answer can still be given
+		if err := s.giveUp(ended); err != nil {
 			return nil, err
 		}
 		keys, err := verdicts.keysIn(text[stretch.Start:stretch.End])
@@ -76,6 +79,15 @@ type scanning struct {
 	stretches []Span // for the providers' rules
 	seen      int    // clues before this have been dealt with
 	tableEnd  int    // and so have the headings of tables before this
+	lineEnd   int    // and the lines before this have been tried as one
+}
+
+// giveUp returns why a long scan is no longer wanted, if it isn't. A short answer can still be given.
+func (s *scanning) giveUp(ended func() error) error {
+	if len(s.text) <= 2*Margin {
+		return nil
+	}
+	return ended()
 }
 
 // follow looks into the clue that ends at offset i.
@@ -98,7 +110,7 @@ func (s *scanning) follow(i int, last uint32) {
 		s.matchInLine(dsnPassword, i)
 	case string(clue) == "d by":
 		s.matchInLine(sqlPassword, i)
-	case string(clue[2:]) == " -" && (hasPrefixFold(s.text[i:], "-p") || hasPrefixFold(s.text[i:], "-u") || hasPrefixFold(s.text[i:], "--user") || hasPrefixFold(s.text[i:], "-a ") || hasPrefixFold(s.text[i:], "-w ") || hasPrefixFold(s.text[i:], "-b")):
+	case string(clue[2:]) == " -" && (hasPrefixFold(s.text[i:], "-p") || hasPrefixFold(s.text[i:], "-u") || hasPrefixFold(s.text[i:], "--user") || hasPrefixFold(s.text[i:], "-a ") || hasPrefixFold(s.text[i:], "-w ")):
 		s.matchInLine(flagPassword, i)
 	case string(clue[2:]) == " -" && hasPrefixFold(s.text[i:], "-AsPlainText"):
 		s.matchInLine(shellPassword, i)
@@ -113,14 +125,14 @@ func (s *scanning) followName(i int) {
 	found, end, ok := assigned(s.text, i, s.kind)
 	if s.seen = end; ok {
 		s.found = append(s.found, found)
-		return
+	} else {
+		s.followInsert(end) // first, as its line may pass for a table's heading
+		s.followHeading(end)
 	}
-	s.followHeading(end)
-	s.followInsert(end)
 	if bytes.HasPrefix(s.text[end:], []byte(" = (")) {
 		s.followCall(end+len(" = "), "th=")
-	} else if bytes.HasSuffix(s.text[:end], []byte("chpasswd")) {
-		s.matchInLine(pipedPassword, end)
+	} else if name := s.text[:end]; bytes.HasSuffix(name, []byte("chpasswd")) || bytes.HasSuffix(name, []byte("htpasswd")) {
+		s.matchInLine(accountPassword, end)
 	}
 }
 

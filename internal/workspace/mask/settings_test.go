@@ -64,11 +64,15 @@ func TestPasswordsAreFoundInSentencesAndAfterASpace(t *testing.T) {
 		`SET PASSWORD FOR bob = '§';`, "密码是§", "密码为 §，请勿外传", "密码为：§", "账号 admin 密码 §", "密码（测试）：§", "密码「§」", "password是§",
 		"密码：§，端口 3306", "密码：“§”。",
 	)
-	wantOnly(t, "密码：“§”", "hunter2")
+	wantPasswordsIn(t, "密码：（测试环境）§", "账号/密码：admin，§", "用户名、密码：root、§")
+	for _, password := range []string{"hunter2", "Summer.time99", "P4ss(word)x", "Xk9mQ2vLp7、Zt4nB8wRq1"} {
+		wantOnly(t, "密码：“§”", password)
+	}
 	wantUnchanged(t,
 		`The password is required.`, `The password is base64-encoded.`, `the password is SHA-256 hashed`, `a password is 16-character text`, `The password is Argon2id.`,
 		`password varchar(255) NOT NULL`, `password nvarchar2 NOT NULL`, `Password  config.V2Secret`, `Password for user2031:`, `password is chars2031[0]`,
 		"密码是6位数字", "密码为MD5加密后的值", "密码为空", "密码 8-20 位", "验证码是 abcd1234",
+		"密钥为 secp256k1", "密钥为 2048bits", "密码是 AES256GCM 加密的", `Password X509Credential`, `proxy_pass backend01;`,
 	)
 }
 
@@ -77,18 +81,21 @@ func TestPasswordsAreFoundInCommands(t *testing.T) {
 		`RUN echo "root:§" | chpasswd`, `echo app:§|sudo chpasswd`, `htpasswd -bc users bob §`, `zip -r -P § a.zip src`, `7z a -p§ a.7z`,
 		`smbclient -U bob%§ //nas/share`, `ldapsearch -D cn=admin -w § -b dc=corp`,
 	)
-	wantUnchanged(t, `echo "root:$PASSWORD" | chpasswd`, `unzip -p archive2.zip`, `gzip -P level9 a`, `ldapsearch -W -b dc=corp2031`)
+	wantUnchanged(t, `echo "root:$PASSWORD" | chpasswd`, `unzip -p archive2.zip`, `gzip -P level9 a`, `ldapsearch -W -b dc=corp2031`,
+		`unzip a.zip && mvn install -P production-eu`, `ldapsearch -x | grep -w something`)
 }
 
 func TestPasswordsAreFoundInTheRowsOfAnInsert(t *testing.T) {
 	wantPasswordsIn(t,
 		`INSERT INTO users (name, password) VALUES ('reader01', '§');`,
+		"INSERT INTO users (id, username, password, email) VALUES (1, 'bob', '§', 'a@b.c');\nINSERT INTO users (id, name, password, email) VALUES (2, 'al', '§', '');\n",
 		"insert into `u` (`id`,`created`,`passwd`,`note`)\nvalues\n  (1, now(), '§', 'kept2031'),\n  (2, NULL, NULL, 'it''s (a), b2031'),\n  (3, f(1, 2), '§', '');",
 		"INSERT [u] ([Password], [Name]) VALUES (N'§', N'reader01')\nINSERT [u] ([Name], [Password]) VALUES (N'reader01', N'§')",
 	)
 	wantUnchanged(t,
 		`INSERT INTO users (name, password) VALUES (?, ?)`, `INSERT INTO users (name, password) VALUES ('reader01', '{password}')`,
 		`INSERT INTO users (name, password_hint) VALUES ('bob', 'summer2031')`, `INSERT INTO users (name, password) VALUES ('reader01'`,
+		`"INSERT INTO u (name, password) VALUES ('".$name."','".$password."')"`, `"INSERT INTO u (name, password) VALUES ('$name','$_POST[password]')"`,
 	)
 }
 
@@ -98,6 +105,9 @@ func TestPasswordsAreFoundByTheirPlaceInACall(t *testing.T) {
 		`smtp.login("me@corp.cn", "§")`, "DriverManager.getConnection(\n\turl,\n\t\"reader01\",\n\t\"§\");", `mysqli_connect("db", "reader01", "§", "shop2031");`,
 		`new PDO($dsn, 'root', '§');`, `new Sequelize('shop', 'root', '§', {})`, `smtp.PlainAuth("", "reader01", "§", host)`, `jwt.sign({ id: user.id }, '§')`,
 	)
+	if got := hide(t, new(mask.Known), `auth = ("`+masktest.New(1).Password()+`", "Summer2031!")`); strings.Contains(got, "Summer") {
+		t.Errorf("got %q, want the secret beside a key's id hidden", got)
+	}
 	wantUnchanged(t,
 		`NetworkCredential(user, password)`, `login("bob", "${PASSWORD}")`, `HTTPBasicAuth("user", "password")`, `button.connect("clicked", "on_click2")`,
 		`connect(a, b, "utf8mb4")`, `login(request, "accounts/login2.html")`, `getConnection(url, "reader01", secret)`, `jwt.decode(token, key, "HS256")`,
@@ -117,7 +127,8 @@ func TestPasswordsAreFoundByTheirColumn(t *testing.T) {
 	wantOnly(t, "service,api_key\nmaps,§\nmail,unused2031\n", masktest.New(1).Of(masktest.Hex, 32))
 	wantUnchanged(t,
 		"| password | varchar(64) |\n| address1 | varchar(64) |\n", "    user, password,\n    host1, port_v2,\n", "user,password_set_at\nbob,2031-01-02T10\n",
-		"user,password\nbob,changeme\n", "user, password = line.split()\nhost, port_v2 = other.split()\n",
+		"const { username, password, address1, city } = req.body;\n", "SELECT id, password, address1 FROM users\n", "uid,password,address1,address2\n",
+		"| uid | password | address1 |\n", "user,password\nbob,changeme\n", "user, password = line.split()\nhost, port_v2 = other.split()\n",
 	)
 }
 

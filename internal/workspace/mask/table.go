@@ -19,16 +19,17 @@ var (
 // offset is in its heading. The table may be CSV, Markdown or a database client's.
 func (s *scanning) followHeading(nameEnd int) {
 	after := bytes.TrimLeft(s.text[nameEnd:min(nameEnd+maxName, len(s.text))], `"* `)
-	if nameEnd < s.tableEnd || len(after) == 0 || strings.IndexByte(",;\t|\r\n", after[0]) < 0 {
+	if nameEnd < max(s.tableEnd, s.lineEnd) || len(after) == 0 || strings.IndexByte(",;\t|\r\n", after[0]) < 0 {
 		return
 	}
 	from := max(nameEnd-maxHeading, 0)
 	start := from + bytes.LastIndexByte(s.text[from:nameEnd], '\n') + 1
 	heading, _, whole := bytes.Cut(s.text[start:min(start+maxHeading, len(s.text))], []byte("\n"))
 	at := bytes.IndexAny(heading, ",;\t|")
-	if at < 0 || heading[at] != '|' && is(heading[0], space) { // the latter is code
+	if at < 0 || !whole && start+len(heading) < len(s.text) || heading[at] != '|' && is(heading[0], space) { // the last is code
 		return
 	}
+	s.lineEnd = start + len(heading)
 	columns := columnsOf(heading, heading[at])
 	if columns == nil || !whole {
 		s.followRow(start, heading, heading[at])
@@ -49,14 +50,17 @@ func (s *scanning) followHeading(nameEnd int) {
 	}
 }
 
-// followRow finds a password in the cell after its title, as in a table of settings. The row begins at start.
+// followRow finds a password in a row that begins with its title, as in a table of settings. The row begins at start.
 func (s *scanning) followRow(start int, row []byte, delimiter byte) {
-	cells := cellsOf(row, delimiter)
-	for i, cell := range cells[1:] {
-		title := strings.Trim(string(row[cells[i].Start:cells[i].End]), "*")
-		if meaningOfTitle(title) == password && !strings.ContainsAny(title, "=:{(") && looksChosen(string(row[cell.Start:cell.End])) {
-			s.found = append(s.found, Span{Start: start + cell.Start, End: start + cell.End})
-		}
+	cells := slices.DeleteFunc(cellsOf(row, delimiter), func(cell Span) bool { // a sheet's rows begin with their numbers
+		return len(bytes.Trim(row[cell.Start:cell.End], "0123456789")) == 0
+	})
+	if len(cells) < 2 || len(cells) > 2 && delimiter != '|' { // a longer one may be a list of names
+		return
+	}
+	title, value := strings.Trim(string(row[cells[0].Start:cells[0].End]), "*"), cells[1]
+	if meaningOfTitle(title) == password && !strings.ContainsAny(title, "=:{(") && looksChosen(string(row[value.Start:value.End])) {
+		s.found = append(s.found, Span{Start: start + value.Start, End: start + value.End})
 	}
 }
 
