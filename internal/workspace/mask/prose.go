@@ -1,7 +1,6 @@
 package mask
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 )
@@ -17,7 +16,7 @@ var told = regexp.MustCompile(`^(?:` + strings.Join([]string{
 }, "|") + `)(?:["'\x60“「]|\*\*)?([\w!@#$%^&*?~.+-]+)(?:$|[^\w!@#$%^&*?~.+(\[{/=:-])`)
 
 // term matches the words with digits that are said of passwords, such as SHA-256, Argon2id and 16-character.
-var term = regexp.MustCompile(`(?i)^(?:[a-z]+-)*(?:sha|md|base|utf|aes|rsa|argon|pbkdf|pkcs|oauth|iso|rfc|latin|ucs|secp|curve|x?chacha|[nu]?(?:var)?char)-?\d[\w-]*$|^(?:x509|[ex]d?25519)|^\d+(?:-[a-z-]+|bits?|bytes?)$`)
+var term = regexp.MustCompile(`(?i)^(?:[a-z]+-)*(?:sha|md|base|utf|aes|rsa|argon|pbkdf|pkcs|oauth|iso|rfc|latin|ucs|secp|ecdsa|curve|x?chacha|[nu]?(?:var)?char)-?\d[\w-]*$|^(?:x509|[ex]d?25519)|^\d+(?:-[a-z-]+|~\d+[a-z]+|bits?|bytes?)$`)
 
 // toldAfter returns the place of a password that a sentence gives to the name that ends at an offset.
 func toldAfter(text []byte, end int) (Span, bool) {
@@ -36,19 +35,16 @@ func looksChosen(value string) bool {
 		(found&joiner == 0 || found&symbol != 0 || random(value)) && !term.MatchString(value) && credible(value, password, false)
 }
 
-// clause matches what lies between the punctuation of a Chinese sentence, which has no spaces round it.
-var clause = regexp.MustCompile(`[^，。；、（）“”「」]+`)
+// A value runs on into these in a Chinese sentence, which has no spaces round its punctuation.
+var (
+	chineseBefore = regexp.MustCompile(`^[[:^ascii:]]*[，、）“「]`)
+	chineseAfter  = regexp.MustCompile(`[，。；、（”」][[:^ascii:]]*$`)
+)
 
-// withinSentence narrows a value that runs on in a Chinese sentence, by leaving out the
-// clauses at its ends that can't be a secret. It reports whether the value, or any clause, is one.
-func withinSentence(text []byte, value Span, means meaning, literal bool) (narrowed Span, secret bool) {
-	whole := string(text[value.Start:value.End])
-	secret = credible(whole, means, literal)
-	for _, place := range clause.FindAllStringIndex(whole, -1) {
-		part := whole[place[0]:place[1]]
-		if found := credible(part, means, literal); found || len(part) >= minSecret && classesIn(part)&foreign == 0 {
-			narrowed.Start, narrowed.End, secret = cmp.Or(narrowed.Start, value.Start+place[0]), value.Start+place[1], secret || found
-		}
-	}
-	return cmp.Or(narrowed, value), secret
+// withinSentence leaves out the Chinese clauses at a value's ends, and reports whether it is a secret.
+func withinSentence(text []byte, value Span, means meaning, literal bool) (Span, bool) {
+	secret := credible(string(text[value.Start:value.End]), means, literal)
+	value.Start += len(chineseBefore.Find(text[value.Start:value.End]))
+	value.End -= len(chineseAfter.Find(text[value.Start:value.End]))
+	return value, secret && value.Start < value.End || credible(string(text[value.Start:value.End]), means, literal)
 }

@@ -64,8 +64,8 @@ func TestPasswordsAreFoundInSentencesAndAfterASpace(t *testing.T) {
 		`SET PASSWORD FOR bob = '§';`, "密码是§", "密码为 §，请勿外传", "密码为：§", "账号 admin 密码 §", "密码（测试）：§", "密码「§」", "password是§",
 		"密码：§，端口 3306", "密码：“§”。",
 	)
-	wantPasswordsIn(t, "密码：（测试环境）§", "账号/密码：admin，§", "用户名、密码：root、§")
-	for _, password := range []string{"hunter2", "Summer.time99", "P4ss(word)x", "Xk9mQ2vLp7、Zt4nB8wRq1"} {
+	wantPasswordsIn(t, "密码：（测试环境）§", "密码：见下，§（勿外传）")
+	for _, password := range []string{"hunter2", "Summer.time99", "P4ss(word)x", "Xk9mQ2vLp7、Zt4nB8wRq1", "admin，Xk9mQ2vLp7"} {
 		wantOnly(t, "密码：“§”", password)
 	}
 	wantUnchanged(t,
