@@ -121,16 +121,17 @@ func (c *Claim) Large() bool {
 }
 
 // Release gives everything back. The claim may grow again afterwards.
-func (c *Claim) Release() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.release()
-}
+func (c *Claim) Release() { c.ShrinkTo(0) }
 
 // ShrinkTo gives back all but so many bytes, for work that keeps part of what it has read.
 func (c *Claim) ShrinkTo(bytes int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.shrinkTo(bytes)
+}
+
+// shrinkTo gives up the turn if the pool has room for what is left, as it always has for nothing.
+func (c *Claim) shrinkTo(bytes int64) {
 	if c.large {
 		c.bytes = min(c.bytes, bytes)
 		if _, taken := c.budget.take(0, c.bytes); taken {
@@ -147,16 +148,7 @@ func (c *Claim) Close() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.closed = true
-	c.release()
-}
-
-func (c *Claim) release() {
-	if c.large {
-		c.large, c.bytes = false, 0
-		<-c.budget.turn
-	} else if c.bytes > 0 {
-		c.giveBack(c.bytes)
-	}
+	c.shrinkTo(0)
 }
 
 type (
