@@ -156,7 +156,7 @@ func (q *Queue) plan(ctx context.Context, p *draft, request Request, earlier *re
 	detail.Summary = fmt.Sprintf("%.*s", maxSummaryLen, p.Summary)
 	return &revision{
 		set: planned.Set, diffs: body, detail: detail, warnings: r.warnings, basis: r.basis,
-		lines: linesOf(detail.Files, body), merged: earlier != nil,
+		lines: linesOf(detail.Files, body), size: sizeOf(planned.Set, body), merged: earlier != nil,
 	}, nil
 }
 

@@ -126,7 +126,7 @@ func (q *Queue) Propose(ctx context.Context, grant *access.Grant, request Reques
 	if p.revision, err = q.plan(ctx, p, request, nil); err != nil {
 		return action.View{}, false, err
 	}
-	p.allowance = p.size() + p.size()/8
+	p.allowance = p.size + p.size/8
 	p.turn <- struct{}{} // it may be approved at once, but can't be written before it has its id
 	defer func() { <-p.turn }()
 	q.submitting.Lock()
@@ -176,7 +176,7 @@ func (q *Queue) makeRoom(p *draft) error {
 	for _, id := range twins {
 		q.actions.Abort(id, action.Failure(errSuperseded))
 	}
-	if !q.fits(p, p.size()) && p.grant.Tier.Includes(access.TierCode) {
+	if !q.fits(p, p.size) && p.grant.Tier.Includes(access.TierCode) {
 		return errTooMuchWaiting
 	}
 	return nil
@@ -196,8 +196,8 @@ func (q *Queue) fits(p *draft, size int) bool {
 		if p.sameAs(other) {
 			continue
 		}
-		if held += other.size(); other.grant == p.grant {
-			own += other.size()
+		if held += other.size; other.grant == p.grant {
+			own += other.size
 		}
 	}
 	return held == 0 || own <= assured || held+size <= maxHeld
@@ -208,7 +208,7 @@ func (q *Queue) Kept() (bytes int64) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, p := range q.open {
-		bytes += int64(p.size())
+		bytes += int64(p.size)
 	}
 	return bytes
 }

@@ -115,10 +115,10 @@ func (q *Queue) refresh(ctx context.Context, p *draft) error {
 			return errOvertaken
 		}
 	}
-	if next != p.revision && next.size() > p.allowance {
+	if next != p.revision && next.size > p.allowance {
 		q.submitting.Lock()
 		defer q.submitting.Unlock()
-		if !q.fits(p, next.size()) {
+		if !q.fits(p, next.size) {
 			q.actions.Abort(p.id, action.Failure(errOutgrown))
 			return errOutgrown
 		}

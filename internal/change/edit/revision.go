@@ -19,17 +19,18 @@ type revision struct {
 	warnings []action.Warning
 	basis    map[string]version // of each file that planning looked at
 	lines    [sha256.Size]byte  // see linesOf
+	size     int                // see sizeOf; set for one that may wait
 
 	merged   bool // it came from the revision before, and no longer from the request
 	absorbed bool // someone else has changed its files since it was proposed
 }
 
-// size returns about how much memory a waiting revision holds.
-func (v *revision) size() (bytes int) {
-	for _, f := range v.set {
+// sizeOf returns about how much memory a waiting revision holds.
+func sizeOf(set change.Set, diffs []change.Diff) (bytes int) {
+	for _, f := range set {
 		bytes += int(f.Before.Size + f.After.Size)
 	}
-	for _, d := range v.diffs {
+	for _, d := range diffs {
 		bytes += sizeOfDiff(d)
 	}
 	return bytes

@@ -20,7 +20,7 @@ func init() {
 		{"large bodies share their room", "platform/httpguard/bodies.go", "b.room.Acquire(patience, size) != nil", "b.room.Acquire(patience, size) != nil && false", "platform/httpguard TestLargeBodiesShareTheirRoomAndSmallOnesNeedNone"},
 		{"arguments are charged", "tools/authorise.go", "argumentCost*int64(len(c.request.Arguments))", "int64(0)", whileFull},
 		{"a gathered answer is charged", "agent/gateway/gather.go", "x.gathered = c.size", "x.gathered = 0", "agent/gateway TestALargeAnswerThatIsStreamedUnaskedWaitsItsTurnToo"},
-		{"a waiting patch can't outgrow the limit", "change/edit/refresh.go", "!q.fits(p, next.size())", "false", "change/edit TestWaitingPatchesStayWithinTheirMemoryWhenAFileGrows"},
+		{"a waiting patch can't outgrow the limit", "change/edit/refresh.go", "!q.fits(p, next.size)", "false", "change/edit TestWaitingPatchesStayWithinTheirMemoryWhenAFileGrows"},
 		{"a patch's files are charged", "change/edit/plan.go", "return memory.Reserve(ctx, bytes)", "return nil", whileFull},
 		{"a document is charged", "tools/read_document.go", "documentCost*s.file.Stamp.Size", "int64(0)", whileFull},
 		{"a skill's file is charged", "tools/tool_skills.go", "textCost*info.Size()", "0*info.Size()", whileFull},
