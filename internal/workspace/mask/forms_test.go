@@ -14,6 +14,7 @@ import (
 	"arenabridge/internal/action"
 	"arenabridge/internal/host/hosttest"
 	"arenabridge/internal/platform/charset"
+	"arenabridge/internal/workspace/mask"
 	"arenabridge/internal/workspace/mask/masktest"
 )
 
@@ -133,6 +134,18 @@ func TestAPasswordUnderAChineseNameIsHiddenAndRestoredInEveryEncoding(t *testing
 		h.Approve(agent.Call("write_file", args{"path": "notes.txt", "content": text("db2", shown), "encoding": name, "wait": 0}).ID)
 		if got, want := h.Tree()["notes.txt"], saved("db2"); got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestAChineseNameIsSeenInUTF32(t *testing.T) {
+	for _, mark := range []string{"\xff\xfe\x00\x00", "\x00\x00\xfe\xff"} {
+		password, set := masktest.New(1).Password(), charset.UTF8.For([]byte(mark))
+		note, err := set.NewEncoder().String("密码：" + password + "\n")
+		hosttest.Check(t, err)
+		got, err := set.NewDecoder().String(hide(t, new(mask.Known), note))
+		if got = masktest.Mask.ReplaceAllString(got, "§"); err != nil || got != "密码：§\n" {
+			t.Errorf("%s: got %q and %v, want the password masked", set.Name, got, err)
 		}
 	}
 }

@@ -56,11 +56,12 @@ func meaningOf(name string) meaning {
 		if i > 0 {
 			before = words[i-1]
 		}
+		soFar := strings.Join(words[:i+1], "")
 		switch {
-		case slices.Contains(openKinds, before) && (word == "key" || word == "token"), strings.HasSuffix(strings.Join(words[:i+1], ""), "publickeytoken"):
+		case slices.Contains(openKinds, before) && (word == "key" || word == "token"), strings.HasSuffix(soFar, "publickeytoken"):
 			return nothing
 		case hasSuffix(word, "password", "passwd", "passwrd", "passphrase", "requirepass", "storepass", "keypass", "masterauth", "mima"), joinsOwner(word),
-			strings.HasSuffix(strings.Join(words[:i+1], ""), "presharedkey"):
+			strings.HasSuffix(soFar, "presharedkey"):
 			return password
 		case slices.Contains(shortWords, word):
 			if before != "" && (name == strings.ToUpper(name) || before == "auth" || slices.Contains(services, before)) {
