@@ -12,12 +12,11 @@
 
   /** A crash's actions are settled at the next start, so they end their run until the agent is let back in. */
   async function cutShort(run: string) {
-    const events = (await api.Events({ run_id: run, type: 'action.', latest: true, limit: 100 })) ?? [];
     const [back] = (await api.Events({ run_id: run, type: 'grant.continued', latest: true, limit: 1 })) ?? [];
+    const events =
+      (await api.Events({ run_id: run, type: 'action.', since: back?.seq, latest: true, limit: 100 })) ?? [];
     const ids = events
-      .slice(
-        events.findLastIndex(({ type, seq }) => type === 'action.proposed' || seq < (back?.seq ?? 0)) + 1,
-      )
+      .slice(events.findLastIndex(({ type }) => type === 'action.proposed') + 1)
       .flatMap(({ status, action_id }) => (status === 'unknown' && action_id) || []);
     const actions = await Promise.all(ids.map((id) => api.Show(id)));
     return actions.filter(({ error }) => error?.key === 'action.interrupted');

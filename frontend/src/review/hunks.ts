@@ -49,11 +49,14 @@ export function reviewFile({ path, op, binary, hunks = [] }: ChangeDiff): Review
   };
 }
 
-/** A hunk's new side, as it is put up for editing. A diff shows a CR as ␍, but endings are the file's affair. */
+/** A line as it is put up for editing. A diff shows a CR as ␍, but endings are the file's affair. */
+const editable = ({ text }: Line) => text.replace(/␍$/, '');
+
+/** A hunk's new side, as it is put up for editing. */
 export const newSide = (hunk: ReviewHunk) =>
   hunk.lines
     .filter(({ kind }) => kind !== 'removed')
-    .map(({ text }) => text.replace(/␍$/, ''))
+    .map(editable)
     .join('\n');
 
 /** Names a line by its distance from the hunk at or above it. */
@@ -75,11 +78,11 @@ export function placeOf(anchor: string, file: ReviewFile): { line: number; remov
 export function droppedBy(edited: string, hunk: ReviewHunk): Line[] {
   const left = new Map<string, number>();
   for (const line of edited ? edited.split('\n') : []) left.set(line, (left.get(line) ?? 0) + 1);
-  return hunk.lines.filter(({ kind, text }) => {
-    if (kind !== 'same') return false;
-    const line = text.replace(/␍$/, '');
-    const count = left.get(line) ?? 0;
-    left.set(line, count - 1);
+  return hunk.lines.filter((line) => {
+    if (line.kind !== 'same') return false;
+    const text = editable(line);
+    const count = left.get(text) ?? 0;
+    left.set(text, count - 1);
     return count <= 0;
   });
 }
