@@ -21,6 +21,13 @@ func (m *machine) serve(workspace string) (*process, string) {
 	return bridge, ready.Console
 }
 
+// openConsole serves a folder, and opens its console in a browser.
+func (m *machine) openConsole(workspace string) (*process, *page) {
+	m.t.Helper()
+	bridge, link := m.serve(workspace)
+	return bridge, m.openBrowser(link)
+}
+
 // openBrowser opens a page in a new Chromium, which can reach this machine only.
 func (m *machine) openBrowser(url string, flags ...string) *page {
 	m.t.Helper()

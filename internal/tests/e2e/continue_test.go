@@ -91,8 +91,7 @@ func TestACommandThatACrashCutShortIsNamedUntilItsAgentIsBack(t *testing.T) {
 	m := newMachine(t)
 	m.useEdge()
 	project := m.copyPackage("encoding/csv")
-	bridge, link := m.serve(project.root)
-	p := m.openBrowser(link)
+	bridge, p := m.openConsole(project.root)
 	p.pair(m.run(binary, "connect", "--tier", "exec", "--commands", "open", "--confirm")).propose("run_command", object{"command": "sleep 600"})
 	p.see("sleep 600")
 	bridge, p = m.killAndServe(bridge, project.root, p)
@@ -110,8 +109,7 @@ func TestAgentsCarryOnAfterAKillWithOneClick(t *testing.T) {
 	token, address := m.useEdge().NamedTunnel()
 	m.env = append(m.env, "ARENABRIDGE_TUNNEL_TOKEN="+token)
 	project := m.copyPackage("encoding/csv")
-	bridge, link := m.serve(project.root)
-	p := m.openBrowser(link)
+	bridge, p := m.openConsole(project.root)
 	killAndReopen := func() { bridge, p = m.killAndServe(bridge, project.root, p) }
 
 	t.Log("with a named tunnel, neither client.py nor a connector has anything to do")

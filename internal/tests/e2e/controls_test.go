@@ -88,8 +88,7 @@ func TestFoldersAndTheConnectionDoWhatTheyShow(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	edge := m.useEdge()
-	app, link := m.serve(m.copyPackage("container/ring").root)
-	p := m.openBrowser(link)
+	app, p := m.openConsole(m.copyPackage("container/ring").root)
 
 	t.Log("a typed path may be in quotes, and begin with ~")
 	typed := project{t, filepath.Join(m.home, "my code")}

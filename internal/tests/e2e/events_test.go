@@ -16,8 +16,7 @@ func TestASearchReachesTheOldestEvent(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	m.recordReads(51_000) // more than one request for a text reads
-	_, link := m.serve(m.copyPackage("encoding/csv").root)
-	p := m.openBrowser(link)
+	_, p := m.openConsole(m.copyPackage("encoding/csv").root)
 	p.click("Raw events")
 	p.fill("Search events", "file00000.txt")
 	p.until(`document.querySelectorAll("main [role=option]").length === 2`)

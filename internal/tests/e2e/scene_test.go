@@ -29,8 +29,7 @@ func newScene(t testing.TB) *scene {
 	if *inWindow {
 		s.page = m.openWindow("open", s.project.root).page
 	} else {
-		_, link := m.serve(s.project.root)
-		s.page = m.openBrowser(link)
+		_, s.page = m.openConsole(s.project.root)
 	}
 	s.see(s.project.root)
 	return s

@@ -23,6 +23,9 @@ import (
 	"arenabridge/internal/platform/proxy/proxytest"
 )
 
+// patient is a client that sends no call again merely because the machine is busy.
+var patient = bytes.Replace(client.Source, []byte("STALL = 3.0"), []byte("STALL = 20.0"), 1)
+
 func TestMain(m *testing.M) { hosttest.Main(m) }
 
 func TestTheTokenMovesOnlyToTheSameBridge(t *testing.T) {
@@ -84,7 +87,7 @@ func TestACertificateErrorIsFinal(t *testing.T) {
 	}
 	server.StartTLS()
 	defer server.Close()
-	agent.pairedWith(server.URL).write("client.py", bytes.Replace(client.Source, []byte("STALL = 3.0"), []byte("STALL = 20.0"), 1))
+	agent.pairedWith(server.URL).write("client.py", patient)
 	if agent.expect(1, "certificate", "ls"); connections.Load() != 1 {
 		t.Errorf("it tried %d times, want once", connections.Load())
 	}
@@ -100,7 +103,6 @@ func TestALongWaitIsMadeOfSeveral(t *testing.T) {
 		}
 	}
 	agent := newShell(t)
-	patient := bytes.Replace(client.Source, []byte("STALL = 3.0"), []byte("STALL = 20.0"), 1) // a call that is sent again would use up an answer
 	// The bridge's longest wait is made a quarter of a second, to which the client allows a second's slack.
 	agent.write("client.py", bytes.Replace(patient, []byte("LONGEST_WAIT = 25"), []byte("LONGEST_WAIT = 1.25"), 1))
 	held := answer(300*time.Millisecond, "pending")
